@@ -1,0 +1,79 @@
+"""The rating score: Slaney and White, "Similarity Based on Rating Data", ISMIR 2007.
+
+An item's vector holds each listener's rating less a bias, and 0 where there is no rating. The
+score is the cosine of two vectors, and only positive scores are listed.
+"""
+
+import numpy as np
+from scipy import sparse
+
+from similarity.engine.arrays import Ints, Prepared, pack, unpack
+from similarity.engine.index import BLOCK, LARGEST_TILE, Index, build_index
+from similarity.engine.kernel import PRODUCT, Rows, Scoring, Sources
+from similarity.engine.parameters import RatingParameters
+from similarity.engine.ranking import LIKE, Identity, Ranking, Showing
+from similarity.engine.selection import rows_of, scoring_of, search, take_rows
+from similarity.engine.snapshot import Snapshot
+
+LEAST_SCORE = 1e-7
+"""Below this, a cosine is what rounding leaves of zero."""
+
+
+def prepare(snapshot: Snapshot, params: RatingParameters) -> Prepared:
+    ratings = snapshot.ratings
+    return prepare_cosine(centred(ratings, params), snapshot.identity, likes_of(ratings))
+
+
+def centred(ratings: sparse.csr_array, params: RatingParameters) -> sparse.csr_array:
+    return _with_values(ratings, ratings.data - np.float32(params.bias))
+
+
+def likes_of(ratings: sparse.csr_array) -> sparse.csr_array:
+    """Ones where a listener likes an item."""
+    return _with_values(ratings, ratings.data > LIKE)
+
+
+def prepare_cosine(
+    matrix: sparse.csr_array, identity: Identity, likes: sparse.csr_array | None = None
+) -> Prepared:
+    """Prepare the cosine of any matrix's rows. Without `likes`, it gives plain rankings only."""
+    squares = sparse.csr_array(
+        (np.square(matrix.data, dtype=np.float64), matrix.indices, matrix.indptr), matrix.shape
+    )
+    lengths = np.sqrt(squares.sum(axis=1))
+    scales = 1 / np.where(lengths > 0, lengths, 1)
+    order = np.argsort(-lengths, kind="stable").astype(np.int32)
+    tile_size = min(LARGEST_TILE, (len(order) // BLOCK + 1) * BLOCK)
+    scoring = scoring_of(PRODUCT, 0, 0, LEAST_SCORE, scales[order], np.zeros(len(order)))
+    prepared = {
+        **pack("index", build_index(matrix, order, tile_size)),
+        **pack("scoring", scoring),
+        **pack("vectors", rows_of(matrix)),
+        **pack("identity", identity),
+        "scales": scales,
+    }
+    if likes is not None:
+        prepared |= pack("like_index", build_index(likes, order, tile_size))
+        prepared |= pack("likes", rows_of(likes))
+    return prepared
+
+
+def rank(prepared: Prepared, rows: Ints, k: int, showing: Showing = Showing.NONE) -> Ranking:
+    identity = unpack("identity", Identity, prepared)
+    likes = vectors = take_rows(unpack("vectors", Rows, prepared), rows)
+    like_index = None
+    if showing is not Showing.NONE:
+        likes = take_rows(unpack("likes", Rows, prepared), rows)
+        like_index = unpack("like_index", Index, prepared)
+    scales, offsets = prepared["scales"][rows], np.zeros(len(rows))
+    sources = Sources(rows, identity.seeds[rows], scales, offsets, vectors, likes)
+    index, scoring = unpack("index", Index, prepared), unpack("scoring", Scoring, prepared)
+    return search(index, scoring, identity, sources, k, showing, like_index)
+
+
+def _with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
+    """A matrix of the same pattern with other values, less the zeros among them."""
+    pattern = matrix.indices.copy(), matrix.indptr.copy()
+    result = sparse.csr_array((values.astype(np.float32), *pattern), matrix.shape)
+    result.eliminate_zeros()
+    return result
