@@ -1,0 +1,3 @@
+from catalog.admin import audio, imports
+
+__all__ = ["audio", "imports"]

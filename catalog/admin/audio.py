@@ -1,0 +1,1 @@
+"""Music files and scans in the admin."""

@@ -1,0 +1,66 @@
+"""Moving many rows in or out of the database without making a model instance of each."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+import numpy as np
+from django.db import connection, models
+from django.db.models import Max, Min
+from numpy.typing import NDArray
+
+ROWS_PER_READ = 1_000_000
+Element = TypeVar("Element")
+
+
+def batches(values: Iterable[Element], size: int = 10_000) -> Iterator[list[Element]]:
+    """Lists short enough for one `IN (…)` or one brief transaction."""
+    remaining = iter(values)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def insert_rows(
+    model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]
+) -> None:
+    """Insert rows of plain values. Call it inside a transaction."""
+    quote = connection.ops.quote_name
+    target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            places = ", ".join("?" * len(columns))
+            connection.connection.executemany(f"INSERT INTO {target} VALUES ({places})", rows)
+
+
+def read_integers(rows: models.QuerySet[Any], *expressions: Any) -> list[NDArray[np.int64]]:
+    """An array for each whole-number, non-null expression, over the rows in no set order.
+
+    The database joins each column into one value, which is several times quicker than tuples.
+    """
+    table = rows.model._default_manager
+    first, last = (table.aggregate(pk=end("pk"))["pk"] or 0 for end in (Min, Max))
+    named = {
+        f"c{i}": models.F(expression) if isinstance(expression, str) else expression
+        for i, expression in enumerate(expressions)
+    }
+    parts = []
+    for start in range(first, last + 1, ROWS_PER_READ):
+        part = rows.filter(pk__gte=start, pk__lt=start + ROWS_PER_READ).order_by().values(**named)
+        parts.append(_joined(*part.query.sql_with_params(), list(named)))
+    return [np.concatenate(column) for column in zip(*parts, strict=True)]
+
+
+def _joined(sql: str, params: Sequence[Any], columns: list[str]) -> list[NDArray[np.int64]]:
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            packed = " || ".join(f"int8send({column}::bigint)" for column in columns)
+            cursor.execute(f"SELECT string_agg({packed}, '') FROM ({sql}) AS part", params)
+            values = np.frombuffer(cursor.fetchone()[0] or b"", ">i8").astype(np.int64)
+            return list(values.reshape(-1, len(columns)).T)
+        joined = ", ".join(f"group_concat({column})" for column in columns)
+        cursor.execute(f"SELECT {joined} FROM ({sql})", params)
+        return [np.fromstring(text or "", np.int64, sep=",") for text in cursor.fetchone()]
