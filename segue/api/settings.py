@@ -1,0 +1,6 @@
+"""The API's part of Django's settings."""
+
+from typing import Any
+
+REST_FRAMEWORK: dict[str, Any] = {"DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema"}
+SPECTACULAR_SETTINGS: dict[str, Any] = {"TITLE": "Segue"}

@@ -1,0 +1,3 @@
+from similarity.admin import evaluations
+
+__all__ = ["evaluations"]

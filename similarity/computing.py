@@ -1,0 +1,63 @@
+"""The work of a run: preparing its snapshot, and computing its shards."""
+
+import numpy as np
+
+from catalog import jobs
+from catalog.bulk import insert_rows
+from catalog.models import Input, Item, Revision
+from similarity.engine.ranking import Showing
+from similarity.models import Neighbor, Run, Shard
+from similarity.models.runs import FIRST_PLACES, LIST_LENGTH
+from similarity.packing import pack_lists
+from similarity.publishing import settle
+from similarity.snapshots import take_snapshot
+from similarity.storage import load_prepared, save_prepared
+
+SHARDS = 32
+FEWEST_ROWS, MOST_ROWS = 1_000, 10_000
+"""Enough shards to share among workers, each worth a message and brief to write."""
+
+
+def prepare_run(run: Run) -> None:
+    run.report(0, "Reading the catalogue")
+    engine, level = run.engine, run.recipe["level"]
+    # Read first: a change made while the snapshot is taken then leaves this run stale.
+    numbers = Revision.numbers()
+    revisions = {name: numbers[name] for name in (Input.ITEMS.value, *engine.inputs)}
+    name, rows = "", 0
+    if any(numbers[name] for name in engine.inputs) and Item.objects.filter(kind=level).exists():
+        snapshot = take_snapshot(level, engine.inputs)
+        if not snapshot.is_bare:
+            run.report(0, "Preparing")
+            prepared = engine.prepare(snapshot, engine.parameters(**run.recipe["params"]))
+            name, rows = save_prepared(run.pk, prepared), len(snapshot)
+    size = min(max(rows // SHARDS + 1, FEWEST_ROWS), MOST_ROWS)
+    with run.owned():
+        shards = Shard.objects.bulk_create(
+            Shard(run=run, start=start, stop=min(start + size, rows))
+            for start in range(0, rows, size)
+        )
+        run.update_claimed(
+            state=Run.State.WAITING,
+            step="Ranking",
+            revisions=revisions,
+            snapshot=name,
+            item_count=rows,
+        )
+        for shard in [] if run.inline else shards:
+            jobs.send(shard)
+    settle(run.pk)
+
+
+def compute_shard(shard: Shard) -> None:
+    prepared = load_prepared(shard.run.snapshot)
+    rows = np.arange(shard.start, shard.stop, dtype=np.int32)
+    ranking = shard.run.engine.rank(prepared, rows, LIST_LENGTH, Showing.VARIED)
+    packed = zip(prepared["ids"][rows].tolist(), pack_lists(prepared["ids"], ranking), strict=True)
+    lists = [(shard.run_id, source, exact, shown) for source, (exact, shown) in packed if exact]
+    listed = np.flatnonzero(np.bincount(ranking.shown_indices[:, :FIRST_PLACES].ravel() + 1)[1:])
+    with shard.owned():
+        insert_rows(Neighbor, ["run_id", "source_id", "exact", "shown"], lists)
+        shard.update_claimed(listed=listed.astype("<i4").tobytes())
+        shard.finish()
+    settle(shard.run_id)

@@ -1,0 +1,77 @@
+"""Why each entry is in its list."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from catalog.models import AudioFile, Item, Tag, TagWeight
+from similarity.engine.ranking import ENOUGH_FANS
+from similarity.models import Method
+from similarity.packing import Entry
+
+MOST_TAGS = 3
+
+
+@dataclass(frozen=True)
+class Reasoned:
+    """An entry with its item, and the evidence of the kinds that its method reads."""
+
+    item: Item  # With its artist and album loaded.
+    score: float | None
+    pinned: bool
+    tags: list[Tag]  # The strongest that both have.
+    fans: int  # How many listeners like both; 0 when there are too few to say.
+    sound: bool
+
+    @property
+    def reason(self) -> str:
+        parts = [
+            "Editor's pick" if self.pinned else "",
+            f"{self.fans:,} listeners like both" if self.fans else "",
+            f"Shares {', '.join(tag.name for tag in self.tags)}" if self.tags else "",
+            "Sounds alike" if self.sound else "",
+        ]
+        return " · ".join(filter(None, parts))
+
+
+def with_reasons(method: Method, source: int, entries: list[Entry]) -> list[Reasoned]:
+    """Load the entries' items and evidence, in as many queries for fifty as for one."""
+    if not entries:
+        return []
+    ids = [entry.item_id for entry in entries]
+    inputs = (method.current or method).engine.inputs
+    items = Item.objects.select_related("artist", "album").in_bulk(ids)
+    tags = _shared_tags(source, ids) if "tags" in inputs else {}
+    heard = _analysed([source, *ids]) if "audio" in inputs else set()
+    return [
+        Reasoned(
+            items[entry.item_id],
+            entry.score,
+            entry.pinned,
+            tags.get(entry.item_id, []),
+            entry.fans if entry.fans >= ENOUGH_FANS else 0,
+            entry.score is not None and {source, entry.item_id} <= heard,
+        )
+        for entry in entries
+        if entry.item_id in items
+    ]
+
+
+def _shared_tags(source: int, ids: list[int]) -> dict[int, list[Tag]]:
+    rows = TagWeight.objects.counted().filter(item__in=[source, *ids])
+    weights: dict[int, dict[int, float]] = defaultdict(dict)
+    names = {}
+    for item, tag, name, weight in rows.values_list("item", "tag", "tag__name", "weight"):
+        weights[item][tag], names[tag] = weight, name
+    own = weights[source]
+    tags = {pk: Tag(pk=pk, name=names[pk]) for pk in own}
+
+    def strongest(other: dict[int, float]) -> list[Tag]:
+        shared = sorted(own.keys() & other, key=lambda pk: (-own[pk] * other[pk], names[pk]))
+        return [tags[pk] for pk in shared[:MOST_TAGS]]
+
+    return {pk: strongest(weights[pk]) for pk in ids}
+
+
+def _analysed(ids: list[int]) -> set[int]:
+    files = AudioFile.objects.filter(song__in=ids).exclude(features=b"")
+    return set(files.values_list("song", flat=True))

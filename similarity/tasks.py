@@ -1,0 +1,8 @@
+from celery import shared_task
+
+from similarity import schedule
+
+
+@shared_task
+def tick() -> None:
+    schedule.tick()
