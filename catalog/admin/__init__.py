@@ -1,3 +1,3 @@
-from catalog.admin import audio, imports
+from catalog.admin import audio, imports, items
 
-__all__ = ["audio", "imports"]
+__all__ = ["audio", "imports", "items"]

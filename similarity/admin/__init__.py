@@ -1,3 +1,3 @@
-from similarity.admin import evaluations
+from similarity.admin import evaluations, methods
 
-__all__ = ["evaluations"]
+__all__ = ["evaluations", "methods"]

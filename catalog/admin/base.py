@@ -1,0 +1,135 @@
+"""What every admin builds on: pages that stay quick on huge tables, and read-only records."""
+
+from functools import cached_property
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.views.main import PAGE_VAR
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.utils.html import format_html
+
+from catalog.admin.deleting import Consequences, counted
+from catalog.models import Job
+
+MOST_COUNTED = 100_000
+MOST_NAMED = 20
+
+
+class CappedPaginator(Paginator):  # type: ignore[type-arg]
+    """Counts no further than `cap` rows, since counting millions is what makes a list slow."""
+
+    cap = MOST_COUNTED
+
+    @cached_property
+    def count(self) -> int:
+        rows: Any = self.object_list
+        return int(rows.order_by().values("pk")[: self.cap + 1].count())
+
+    @property
+    def capped(self) -> bool:
+        return self.count > self.cap
+
+
+class QuickAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    """Never counts a whole huge table, and never loads the rows that a delete takes with it."""
+
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    list_per_page = 50
+    delete_advice = ""
+    """Shown before a delete, to point to a gentler way."""
+
+    def get_paginator(
+        self, request: HttpRequest, queryset: QuerySet[Any], per_page: int, *args: Any, **kw: Any
+    ) -> CappedPaginator:
+        paginator = CappedPaginator(queryset, per_page, *args, **kw)
+        page = request.GET.get(PAGE_VAR, "")
+        if page.isdecimal() and len(page) < 10:
+            paginator.cap += (int(page) - 1) * per_page
+        return paginator
+
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        actions = super().get_actions(request)
+        if "delete_selected" in actions:  # Django's own lists every row, and posts them all back.
+            actions["delete_selected"] = self.get_action("delete_selected")
+        return actions
+
+    def get_deleted_objects(
+        self, objs: Any, request: HttpRequest
+    ) -> tuple[list[Any], dict[str, int], set[str], list[str]]:
+        """Whoever may delete a row may delete its parts, even those with a read-only admin."""
+        rows = objs if isinstance(objs, QuerySet) else self.rows(*objs)
+        found = Consequences.of(rows)
+        return [str(row) for row in objs[:MOST_NAMED]], found.counts, set(), found.protected
+
+    def render_delete_form(self, request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
+        return super().render_delete_form(request, context | {"advice": self.delete_advice})
+
+    def rows(self, *objects: Model) -> QuerySet[Any]:
+        return self.model._default_manager.filter(pk__in=[row.pk for row in objects])  # type: ignore[no-any-return]
+
+    def ask(self, request: HttpRequest, title: str, template: str, **context: Any) -> HttpResponse:
+        """An action's own page. It posts the selection back, however large, with `confirmed`."""
+        request.current_app = self.admin_site.name
+        context |= {
+            "title": title,
+            "opts": self.opts,
+            "action": request.POST["action"],
+            "select_across": request.POST.get("select_across", "0"),
+            "selected": request.POST.getlist(admin.helpers.ACTION_CHECKBOX_NAME),
+        }
+        context = self.admin_site.each_context(request) | {"media": self.media} | context
+        return TemplateResponse(request, f"admin/actions/{template}.html", context)
+
+    @admin.action(permissions=["delete"], description="Delete…")
+    def delete_selected(self, request: HttpRequest, rows: QuerySet[Any]) -> HttpResponse | None:
+        names, counts, lacking, protected = self.get_deleted_objects(rows, request)
+        if type(self).has_delete_permission is not QuickAdmin.has_delete_permission:
+            protected += [
+                str(row) for row in rows.iterator() if not self.has_delete_permission(request, row)
+            ][:MOST_NAMED]
+        what = counted(rows.count(), self.model)
+        if lacking or protected or "confirmed" not in request.POST:
+            context = {"deleted_objects": names, "model_count": dict(counts).items()}
+            context |= {"protected": [*protected, *lacking], "advice": self.delete_advice}
+            return self.ask(request, f"Delete {what}?", "delete", **context)
+        with transaction.atomic():
+            self.log_deletions(request, rows[:MOST_NAMED])
+            self.delete_queryset(request, rows)
+        self.message_user(request, f"Deleted {what}.", "success")
+        return None
+
+
+class ReadOnlyAdmin(QuickAdmin):
+    """Rows that only Segue itself writes."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class JobAdmin(ReadOnlyAdmin):
+    """Background work. `status` is its state with a progress bar, and `failure` its error."""
+
+    list_display: Any = ["__str__", "status", "created_at", "finished_at"]
+    list_filter: Any = ["state"]
+    ordering = ["-pk"]
+
+    @admin.display(description="State", ordering="state")
+    def status(self, job: Job) -> str:
+        if job.state in (Job.State.RUNNING, Job.State.WAITING):
+            return format_html('<progress value="{}"></progress> {}', job.progress, job.step)
+        return format_html('<span class="badge {}">{}</span>', job.state, job.get_state_display())
+
+    @admin.display(description="Error")
+    def failure(self, job: Job) -> str:
+        return format_html('<span class="failure">{}</span>', job.error) if job.error else "None"
