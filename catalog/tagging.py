@@ -86,6 +86,20 @@ def tags_changed(item_ids: Iterable[int], *, by_hand: bool = False) -> None:
 
 
 @transaction.atomic
+def set_ignored(tag_ids: Collection[int], ignored: bool) -> None:
+    """Ignore tags or use them again. A song with only ignored tags counts as untagged."""
+    for batch in batches(tag_ids):
+        Tag.objects.filter(pk__in=batch).update(ignored=ignored)
+    tags_changed(songs_tagged(tag_ids))
+
+
+def songs_tagged(tag_ids: Iterable[int]) -> set[int]:
+    """The songs through which these tags reach albums' derived weights."""
+    on_songs = TagWeight.objects.filter(item__album__isnull=False).values_list("item", flat=True)
+    return {song for batch in batches(tag_ids) for song in on_songs.filter(tag__in=batch)}
+
+
+@transaction.atomic
 def merge_tags(winner: Tag, loser: Tag) -> list[int]:
     """Make `loser` an alias of `winner`, and return the items that had it.
 

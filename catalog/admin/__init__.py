@@ -1,3 +1,3 @@
-from catalog.admin import audio, imports, items
+from catalog.admin import audio, imports, items, listeners, tags
 
-__all__ = ["audio", "imports", "items"]
+__all__ = ["audio", "imports", "items", "listeners", "tags"]

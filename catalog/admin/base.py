@@ -1,5 +1,6 @@
 """What every admin builds on: pages that stay quick on huge tables, and read-only records."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -17,6 +18,7 @@ from catalog.models import Job
 
 MOST_COUNTED = 100_000
 MOST_NAMED = 20
+LONGEST_TERM = 500
 
 
 class CappedPaginator(Paginator):  # type: ignore[type-arg]
@@ -42,6 +44,8 @@ class QuickAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_per_page = 50
     delete_advice = ""
     """Shown before a delete, to point to a gentler way."""
+    finder: Callable[[QuerySet[Any], str], QuerySet[Any]] | None = None
+    """A static function that searches in place of `search_fields`."""
 
     def get_paginator(
         self, request: HttpRequest, queryset: QuerySet[Any], per_page: int, *args: Any, **kw: Any
@@ -51,6 +55,14 @@ class QuickAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         if page.isdecimal() and len(page) < 10:
             paginator.cap += (int(page) - 1) * per_page
         return paginator
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        term = search_term.replace("\0", "").strip()[:LONGEST_TERM]
+        if term and self.finder:
+            return self.finder(queryset, term), False
+        return super().get_search_results(request, queryset, term)
 
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:
         actions = super().get_actions(request)
@@ -70,7 +82,8 @@ class QuickAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return super().render_delete_form(request, context | {"advice": self.delete_advice})
 
     def rows(self, *objects: Model) -> QuerySet[Any]:
-        return self.model._default_manager.filter(pk__in=[row.pk for row in objects])  # type: ignore[no-any-return]
+        every: QuerySet[Any] = self.model._default_manager.all()
+        return every.filter(pk__in=[row.pk for row in objects])
 
     def ask(self, request: HttpRequest, title: str, template: str, **context: Any) -> HttpResponse:
         """An action's own page. It posts the selection back, however large, with `confirmed`."""
