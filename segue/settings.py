@@ -152,9 +152,10 @@ CORS_URLS_REGEX = r"^/api/"
 
 # Celery
 
-CELERY_BROKER_URL: str = env.str("CELERY_BROKER_URL", "") or "filesystem://"
+CELERY_BROKER_URL: str = env.str("CELERY_BROKER_URL", "") or "folder://home"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"
+CELERY_WORKER_CONCURRENCY = 4
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # The database knows what is due; no file is kept.
 CELERY_BEAT_SCHEDULE = {
     "tick": {
@@ -163,14 +164,25 @@ CELERY_BEAT_SCHEDULE = {
         "options": {"expires": 6 * SEGUE_TICK_SECONDS},
     }
 }
-if CELERY_BROKER_URL == "filesystem://":
-    _queue = str(make_home(str(SEGUE_HOME / "queue")))
-    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {
-        "data_folder_in": _queue,
-        "data_folder_out": _queue,
-        "control_folder": str(SEGUE_HOME / "queue-control"),
-        "polling_interval": 0.1,
-    }
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+if CELERY_BROKER_URL == "folder://home":
+    CELERY_BROKER_TRANSPORT = "segue.operations.queue:Transport"
+    CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 else:
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+
+# Logs go to standard error, with debug on or off.
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": []},
+        "django.request": {"level": "ERROR"},
+        "gunicorn.http.wsgi": {"level": "ERROR"},  # It warns of every HEAD request.
+    },
+}
