@@ -1,0 +1,129 @@
+"""Frames in and out of the database, one statement for each batch."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+from django.db import IntegrityError, connection, models, transaction
+
+from catalog.bulk import insert_rows
+
+ROWS_PER_QUERY = 50_000
+Schema = dict[str, Any]
+
+
+def rows_where(
+    model: type[models.Model],
+    columns: Sequence[str],
+    column: str,
+    values: pl.Series,
+    also: str = "",
+) -> list[tuple[Any, ...]]:
+    """The rows whose `column` is among the values, and that meet the SQL condition `also`."""
+    if connection.vendor == "postgresql":
+        cast = "::bigint" if values.dtype.is_integer() else ""
+        among = f"= ANY(ARRAY(SELECT json_array_elements_text(%s::json){cast}))"
+    else:
+        among = "IN (SELECT value FROM json_each(%s))"
+    query = f"SELECT {_names(columns)} FROM {model._meta.db_table} WHERE {_names([column])} {among}"
+    rows: list[tuple[Any, ...]] = []
+    with connection.cursor() as cursor:
+        for batch in values.drop_nulls().unique().sort().to_frame().iter_slices(ROWS_PER_QUERY):
+            cursor.execute(f"{query} AND {also}" if also else query, [_json(batch.to_series())])
+            rows += cursor.fetchall()
+    return rows
+
+
+def frame_where(
+    model: type[models.Model], schema: Schema, column: str, values: pl.Series, also: str = ""
+) -> pl.DataFrame:
+    return frame_of(rows_where(model, list(schema), column, values, also), schema)
+
+
+def frame_of(rows: Sequence[Sequence[Any]], schema: Schema) -> pl.DataFrame:
+    columns = zip(*rows, strict=True) if rows else [() for _ in schema]
+    return pl.DataFrame(dict(zip(schema, columns, strict=True)), schema, strict=False)
+
+
+def insert(model: type[models.Model], rows: pl.DataFrame) -> None:
+    """Insert rows that are known to be new."""
+    if connection.vendor != "postgresql":
+        insert_rows(model, rows.columns, _plain(rows).iter_rows(buffer_size=ROWS_PER_QUERY))
+        return
+    statement = f"COPY {model._meta.db_table} ({_names(rows.columns)}) FROM STDIN (FORMAT csv)"
+    with connection.cursor() as cursor, connection.wrap_database_errors:  # noqa: SIM117
+        with cursor.copy(statement) as copy:
+            copy.write(_plain(rows).write_csv(include_header=False))
+
+
+def try_insert(model: type[models.Model], rows: pl.DataFrame) -> bool:
+    """Insert rows that were new a moment ago. If one no longer is, insert none and say so."""
+    try:
+        if rows.height:
+            with transaction.atomic():
+                insert(model, rows)
+    except IntegrityError:
+        return False
+    return True
+
+
+def insert_numbered(model: type[models.Model], rows: pl.DataFrame) -> list[int]:
+    """Insert new rows and return their primary keys. Call it inside a transaction."""
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            sequence = f"(SELECT pg_get_serial_sequence('{table}', 'id')::regclass)"
+            query = f"SELECT array_agg(nextval({sequence})) FROM generate_series(1, %s)"
+            ids: list[int] = cursor.execute(query, [rows.height]).fetchone()[0]
+        else:  # The transaction holds the only write lock.
+            cursor.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [table])
+            first = (cursor.fetchone()[0] or 0) + 1
+            ids = list(range(first, first + rows.height))
+    insert(model, rows.with_columns(id=pl.Series(ids)))
+    return ids
+
+
+def update(model: type[models.Model], columns: Sequence[str], rows: list[list[Any]]) -> None:
+    """Each row has the columns' values, and then its primary key."""
+    if columns and rows:
+        assignments = ", ".join(f"{_names([column])} = %s" for column in columns)
+        with connection.cursor() as cursor:
+            cursor.executemany(
+                f"UPDATE {model._meta.db_table} SET {assignments} WHERE id = %s", rows
+            )
+
+
+def upsert(model: type[models.Model], rows: pl.DataFrame, unique: str, update: str = "") -> None:
+    """Insert rows. Where the `unique` columns clash, apply the SQL assignments `update`, if any."""
+    if rows.is_empty():
+        return
+    table = model._meta.db_table
+    start = f"INSERT INTO {table} ({_names(rows.columns)})"
+    end = f"ON CONFLICT ({unique}) DO {f'UPDATE SET {update}' if update else 'NOTHING'}"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            records = f"json_populate_recordset(NULL::{table}, %s::json)"
+            query = f"{start} SELECT {_names(rows.columns)} FROM {records} {end}"
+            cursor.execute(query, [_plain(rows).write_json()])
+        else:
+            query = f"{start} VALUES ({', '.join(['%s'] * rows.width)}) {end}"
+            cursor.executemany(query, _plain(rows).rows())
+
+
+def delete(model: type[models.Model], ids: pl.Series) -> None:
+    for batch in ids.to_frame().iter_slices(10_000):
+        model._default_manager.filter(pk__in=batch.to_series().to_list()).delete()
+
+
+def _plain(rows: pl.DataFrame) -> pl.DataFrame:
+    """Times as Django itself stores them, so that equal times compare equal in SQLite."""
+    times = pl.col(pl.Datetime).dt.to_string("%Y-%m-%d %H:%M:%S%.6f").str.strip_suffix(".000000")
+    return rows.with_columns(times)
+
+
+def _json(values: pl.Series) -> str:
+    return values.implode().to_frame("v").write_ndjson().removeprefix('{"v":').removesuffix("}\n")
+
+
+def _names(columns: Sequence[str]) -> str:
+    return ", ".join(map(connection.ops.quote_name, columns))
