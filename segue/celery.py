@@ -25,6 +25,14 @@ def start_worker(**_signal: Any) -> None:
     start_service()
 
 
+@signals.worker_shutting_down.connect
+def hand_back_jobs(**_signal: Any) -> None:
+    from catalog import jobs
+
+    jobs.stop()
+
+
 @signals.beat_init.connect
 def tick_at_once(**_signal: Any) -> None:
-    app.send_task("similarity.tasks.tick")
+    for entry in app.conf.beat_schedule.values():
+        app.send_task(entry["task"], **entry["options"])

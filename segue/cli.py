@@ -1,6 +1,7 @@
 """The `segue` command. It imports nothing heavy until it knows that there is work to do."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -22,7 +23,7 @@ usage: segue COMMAND [options]
 `segue COMMAND --help` gives a command's options, and `segue help` lists Django's commands too.
 State lives in SEGUE_HOME (./segue-data by default)."""
 
-WITHOUT_TABLES = {"check", "help", "makemigrations", "migrate", "showmigrations", "sqlmigrate"}
+WITHOUT_TABLES = {"check", "makemigrations", "migrate", "restore", "showmigrations", "sqlmigrate"}
 
 
 def main() -> None:
@@ -30,6 +31,7 @@ def main() -> None:
     if not arguments or arguments[0] in ("-h", "--help"):
         print(USAGE)
         return
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Clean up as for Ctrl-C.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "segue.settings")
     if arguments[0] == "demo":
         _use_demo_home()
@@ -43,19 +45,40 @@ def main() -> None:
     except Exception as error:
         if "--traceback" in arguments:
             raise
-        sys.exit(f"segue: {error or type(error).__name__}")
+        sys.exit(f"segue: {_explained(error)}")
 
 
 def _run(arguments: list[str]) -> None:
+    from importlib.metadata import version
+    from tempfile import TemporaryDirectory
+
     import django
-    from django.core.management import execute_from_command_line
+    from django.core.management import execute_from_command_line, get_commands
 
     from segue.schema import migrate_if_needed
 
+    if arguments[0] in ("--version", "version"):
+        print("Segue", version("segue"))
+        return
+    if arguments[0] == "help" or {"-h", "--help"} & set(arguments):
+        with TemporaryDirectory() as os.environ["SEGUE_HOME"]:  # Asking for help makes no home.
+            execute_from_command_line(["segue", *arguments])
+        return
     django.setup()
-    if arguments[0] not in WITHOUT_TABLES and not {"-h", "--help", "--version"} & set(arguments):
+    if arguments[0] in get_commands().keys() - WITHOUT_TABLES:
         migrate_if_needed()
     execute_from_command_line(["segue", *arguments])
+
+
+def _explained(error: Exception) -> str:
+    from django.conf import settings
+    from django.db import DatabaseError
+
+    message = str(error).strip() or type(error).__name__
+    if isinstance(error, DatabaseError):
+        name = settings.DATABASES["default"]["NAME"]
+        return f"Cannot use the database {name}: {message}"
+    return message
 
 
 def _use_demo_home() -> None:

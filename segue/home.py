@@ -6,13 +6,19 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
+from django.core.exceptions import ImproperlyConfigured
+
 
 def make_home(path: str) -> Path:
     """Only its owner may enter a new home: it holds listeners' ratings and the secret key."""
     home = Path(path).expanduser().resolve()
-    for folder in (*reversed(home.parents), home):
-        if not folder.is_dir():
-            folder.mkdir(mode=0o700, exist_ok=True)
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        reason = "It is not a folder" if home.exists() else error.strerror
+        raise ImproperlyConfigured(f"Cannot use {home} as SEGUE_HOME. {reason}.") from error
+    if not os.access(home, os.W_OK):
+        raise ImproperlyConfigured(f"Cannot use {home} as SEGUE_HOME. You may not write to it.")
     return home
 
 
@@ -23,5 +29,6 @@ def secret_key(home: Path) -> str:
         with NamedTemporaryFile("w", dir=home) as draft, suppress(FileExistsError):
             draft.write(secrets.token_urlsafe(50))
             draft.flush()
+            os.fsync(draft.fileno())
             os.link(draft.name, path)
     return path.read_text().strip()

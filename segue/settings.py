@@ -4,37 +4,37 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-import environ
-
+from segue import environment as env
 from segue.api.settings import REST_FRAMEWORK as REST_FRAMEWORK
 from segue.api.settings import SPECTACULAR_SETTINGS as SPECTACULAR_SETTINGS
 from segue.home import make_home, secret_key
 from segue.pages.policy import CONTENT_SECURITY_POLICY as CONTENT_SECURITY_POLICY
 
-env = environ.Env()
 PACKAGE = Path(__file__).parent
 
 # Segue
 
-SEGUE_HOME = make_home(env.str("SEGUE_HOME", "") or "segue-data")
-SEGUE_DEMO: bool = env.bool("SEGUE_DEMO", False)
-SEGUE_SITE_NAME: str = env.str("SEGUE_SITE_NAME", "Segue")
-SEGUE_PRIVATE: bool = env.bool("SEGUE_PRIVATE", False)
-SEGUE_OPEN_SIGNUP: bool = env.bool("SEGUE_OPEN_SIGNUP", False)
-SEGUE_PUBLIC_CLIPS: bool = env.bool("SEGUE_PUBLIC_CLIPS", True)
-SEGUE_MUSIC_FOLDER: str = env.str("SEGUE_MUSIC_FOLDER", "")
-SEGUE_EMBED_ORIGINS: list[str] = env.list("SEGUE_EMBED_ORIGINS", default=[])
-SEGUE_PROXIES: int = env.int("SEGUE_PROXIES", 0)
-SEGUE_DAILY_HOUR: int = env.int("SEGUE_DAILY_HOUR", 3)
-SEGUE_TICK_SECONDS: float = env.float("SEGUE_TICK_SECONDS", 10)
-SEGUE_LEASE_SECONDS: float = env.float("SEGUE_LEASE_SECONDS", 45)
+SEGUE_HOME = make_home(env.text("SEGUE_HOME", "segue-data"))
+SEGUE_DEMO = env.flag("SEGUE_DEMO")
+SEGUE_SITE_NAME = env.text("SEGUE_SITE_NAME", "Segue")
+SEGUE_PRIVATE = env.flag("SEGUE_PRIVATE")
+SEGUE_OPEN_SIGNUP = env.flag("SEGUE_OPEN_SIGNUP")
+SEGUE_PUBLIC_CLIPS = env.flag("SEGUE_PUBLIC_CLIPS", True)
+SEGUE_MUSIC_FOLDER = env.text("SEGUE_MUSIC_FOLDER")
+SEGUE_EMBED_ORIGINS = env.texts("SEGUE_EMBED_ORIGINS")
+SEGUE_HTTPS = env.flag("SEGUE_HTTPS")
+SEGUE_PROXIES: int = env.number("SEGUE_PROXIES", 0, 0, 10)
+SEGUE_DAILY_HOUR: int = env.number("SEGUE_DAILY_HOUR", 3, 0, 23)
+SEGUE_TICK_SECONDS: float = env.number("SEGUE_TICK_SECONDS", 10.0, 0.1, 3600)
+SEGUE_LEASE_SECONDS: float = env.number("SEGUE_LEASE_SECONDS", 45.0, 1, 3600)
+SEGUE_LOG_LEVEL = env.choice("SEGUE_LOG_LEVEL", "info", ("info", "warning")).upper()
 
 # Django
 
-SECRET_KEY = env.str("SEGUE_SECRET_KEY", "") or secret_key(SEGUE_HOME)
-DEBUG = env.bool("SEGUE_DEBUG", False)
-ALLOWED_HOSTS = env.list("SEGUE_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
-TIME_ZONE = env.str("SEGUE_TIME_ZONE", "UTC")
+SECRET_KEY = env.text("SEGUE_SECRET_KEY") or secret_key(SEGUE_HOME)
+DEBUG = env.flag("SEGUE_DEBUG")
+ALLOWED_HOSTS = env.texts("SEGUE_HOSTS", "localhost", "127.0.0.1", "[::1]")
+TIME_ZONE = env.time_zone("SEGUE_TIME_ZONE")
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
 ROOT_URLCONF = "segue.urls"
@@ -63,6 +63,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "segue.operations.assets.DeliveryMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -95,33 +96,17 @@ TEMPLATES = [
 
 # Data
 
-DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db("DATABASE_URL")
-    if env.str("DATABASE_URL", "")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": SEGUE_HOME / "segue.sqlite3"}
-}
-DATABASES["default"] |= {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
-if "sqlite" in DATABASES["default"]["ENGINE"]:
-    DATABASES["default"]["OPTIONS"] = {
-        # A transaction that starts by reading cannot wait for the write lock; it fails at once.
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 30,
-        "init_command": (
-            "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536;"
-            "PRAGMA journal_size_limit=33554432"
-        ),
-    }
+HOME_BROKER = "folder://home"
+CELERY_BROKER_URL = env.url("CELERY_BROKER_URL", "redis", "rediss") or HOME_BROKER
+DATABASES = {"default": env.database("DATABASE_URL", SEGUE_HOME / "segue.sqlite3")}
 STORAGES = {
-    "default": {
-        "BACKEND": "django.core.files.storage.FileSystemStorage",
-        "OPTIONS": {"location": SEGUE_HOME / "files"},
-    },
-    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    "default": env.storage("SEGUE_STORAGE", SEGUE_HOME / "files"),
+    "staticfiles": {"BACKEND": "segue.operations.assets.VersionedStorage"},
 }
 CACHES = {
     "default": {
-        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
-        "LOCATION": SEGUE_HOME / "cache",
+        "BACKEND": "segue.operations.cache.SharedCache",
+        "LOCATION": env.text("CELERY_BROKER_URL", str(SEGUE_HOME / "cache")),
     }
 }
 STATIC_URL = "/static/"
@@ -147,41 +132,56 @@ AXES_LOCKOUT_TEMPLATE = "registration/locked_out.html"
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_VERBOSE = False
-CORS_ALLOWED_ORIGINS = env.list("SEGUE_CORS_ORIGINS", default=[])
+CORS_ALLOWED_ORIGINS = env.texts("SEGUE_CORS_ORIGINS")
 CORS_URLS_REGEX = r"^/api/"
+
+# HTTPS
+
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SEGUE_HTTPS
+SECURE_REDIRECT_EXEMPT = [r"^health/$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SEGUE_HTTPS else 0
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if SEGUE_PROXIES else None
+# HSTS for subdomains, and preloading, would bind other sites of the owner's.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 # Celery
 
-CELERY_BROKER_URL: str = env.str("CELERY_BROKER_URL", "") or "folder://home"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = 4
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1, "interval_start": 0}
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # The database knows what is due; no file is kept.
 CELERY_BEAT_SCHEDULE = {
-    "tick": {
-        "task": "similarity.tasks.tick",
-        "schedule": SEGUE_TICK_SECONDS,
-        "options": {"expires": 6 * SEGUE_TICK_SECONDS},
-    }
+    task: {"task": task, "schedule": seconds, "options": {"expires": max(6 * seconds, 60)}}
+    for task, seconds in {
+        "similarity.tasks.tick": SEGUE_TICK_SECONDS,
+        "catalog.tasks.refresh_search_index": SEGUE_TICK_SECONDS,
+        "segue.tasks.clear_expired_sessions": 6 * 3600,
+    }.items()
 }
-CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-if CELERY_BROKER_URL == "folder://home":
+if CELERY_BROKER_URL == HOME_BROKER:
     CELERY_BROKER_TRANSPORT = "segue.operations.queue:Transport"
     CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 else:
-    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+    # A request that sends a hint gives up quickly. Workers and beat keep trying.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "max_retries": 0,
+        "socket_connect_timeout": 2,
+        "socket_timeout": 5,
+    }
 
 # Logs go to standard error, with debug on or off.
 
-LOGGING = {
+LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        "django": {"handlers": []},
+        "django": {"level": "WARNING"},
         "django.request": {"level": "ERROR"},
         "gunicorn.http.wsgi": {"level": "ERROR"},  # It warns of every HEAD request.
     },

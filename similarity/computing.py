@@ -1,21 +1,26 @@
 """The work of a run: preparing its snapshot, and computing its shards."""
 
+import threading
+
 import numpy as np
 
 from catalog import jobs
 from catalog.bulk import insert_rows
 from catalog.models import Input, Item, Revision
+from catalog.models.jobs import JobError
 from similarity.engine.ranking import Showing
 from similarity.models import Neighbor, Run, Shard
 from similarity.models.runs import FIRST_PLACES, LIST_LENGTH
 from similarity.packing import pack_lists
 from similarity.publishing import settle
 from similarity.snapshots import take_snapshot
-from similarity.storage import load_prepared, save_prepared
+from similarity.storage import MISSING_SNAPSHOT, load_prepared, save_prepared
 
 SHARDS = 32
 FEWEST_ROWS, MOST_ROWS = 1_000, 10_000
 """Enough shards to share among workers, each worth a message and brief to write."""
+
+_computing = threading.Lock()
 
 
 def prepare_run(run: Run) -> None:
@@ -49,8 +54,27 @@ def prepare_run(run: Run) -> None:
     settle(run.pk)
 
 
+def compute_queued_shards() -> None:
+    """Take one shard after another, so that workers share a run by their speed.
+
+    A shard uses every core, so one thread of a worker does this and the rest stay free.
+    """
+    queued = Shard.objects.filter(state=Shard.State.QUEUED).order_by("pk")
+    while (shard := queued.first()) and not jobs.stopping.is_set():
+        if not _computing.acquire(blocking=False):
+            return  # The thread that holds it looks again after letting go.
+        try:
+            jobs.perform(shard)
+        finally:
+            _computing.release()
+        settle(shard.run_id)
+
+
 def compute_shard(shard: Shard) -> None:
-    prepared = load_prepared(shard.run.snapshot)
+    try:
+        prepared = load_prepared(shard.run.snapshot)
+    except FileNotFoundError as error:
+        raise JobError(MISSING_SNAPSHOT) from error
     rows = np.arange(shard.start, shard.stop, dtype=np.int32)
     ranking = shard.run.engine.rank(prepared, rows, LIST_LENGTH, Showing.VARIED)
     packed = zip(prepared["ids"][rows].tolist(), pack_lists(prepared["ids"], ranking), strict=True)
@@ -60,4 +84,3 @@ def compute_shard(shard: Shard) -> None:
         insert_rows(Neighbor, ["run_id", "source_id", "exact", "shown"], lists)
         shard.update_claimed(listed=listed.astype("<i4").tobytes())
         shard.finish()
-    settle(shard.run_id)

@@ -1,5 +1,6 @@
 """Ending runs: publishing, failing, rolling back, and removing what is no longer needed."""
 
+import logging
 from datetime import datetime
 
 import numpy as np
@@ -8,10 +9,13 @@ from django.db import transaction
 from django.db.models import Count, F, Max, Q
 from django.utils import timezone
 
-from catalog.bulk import batches, insert_rows
+from catalog.bulk import insert_rows
 from catalog.models import Kind
 from similarity.models import Method, Neighbor, Run, Shard, Unlisted
-from similarity.storage import load_prepared, stored_snapshots
+from similarity.storage import MISSING_SNAPSHOT, load_ids, stored_snapshots
+
+ROWS_PER_DELETE = 10_000
+logger = logging.getLogger(__name__)
 
 
 def settle(run_id: int) -> None:
@@ -38,6 +42,7 @@ def fail(run_id: int, error: str) -> None:
         unfinished = Run.objects.filter(pk=run_id, state__in=Run.UNFINISHED)
         if unfinished.update(state=Run.State.FAILED, error=error, finished_at=timezone.now()):
             Shard.objects.filter(run=run_id).delete()
+            logger.info("Run %d ended without publishing. %s", run_id, error)
 
 
 def roll_back(method: Method, held_until: datetime) -> bool:
@@ -58,9 +63,14 @@ def tidy() -> None:
     spent = Run.objects.exclude(state__in=Run.UNFINISHED).filter(current_of=None, previous_of=None)
     for run_id in spent.values_list("pk", flat=True):
         for model in (Neighbor, Unlisted):
-            for batch in batches(model.objects.filter(run=run_id).values_list("pk", flat=True)):
-                model.objects.filter(pk__in=batch).delete()
+            some = model.objects.filter(run=run_id).values("pk")[:ROWS_PER_DELETE]
+            while some.exists():
+                model.objects.filter(pk__in=some).delete()
         Run.objects.filter(pk=run_id).exclude(state=Run.State.FAILED, pk__in=latest).delete()
+    _tidy_snapshots()
+
+
+def _tidy_snapshots() -> None:
     # Files are listed before runs, so a file that is being written belongs to a run seen below.
     stored = stored_snapshots()
     runs = Run.objects.exclude(state=Run.State.FAILED).in_bulk()
@@ -69,6 +79,10 @@ def tidy() -> None:
         previewed = run and run.snapshot == name and run.engine.follows_edits
         if not previewed and not (run and run.state in Run.UNFINISHED):
             default_storage.delete(name)
+    for run in runs.values():
+        needed = run.state == Run.State.DONE and run.snapshot and run.engine.follows_edits
+        if needed and run.snapshot not in stored and not default_storage.exists(run.snapshot):
+            run.row().update(snapshot="")  # This makes the run stale, so it is replaced.
 
 
 def _publish(run: Run) -> None:
@@ -78,9 +92,9 @@ def _publish(run: Run) -> None:
     unlisted = []
     if run.snapshot and run.recipe["level"] == Kind.ALBUM:
         try:
-            unlisted = load_prepared(run.snapshot)["ids"][~listed].tolist()
+            unlisted = load_ids(run.snapshot)[~listed].tolist()
         except FileNotFoundError:
-            fail(run.pk, "Its snapshot is missing from storage.")  # Unless another published it.
+            fail(run.pk, MISSING_SNAPSHOT)  # This does nothing if another has published it.
             return
     list_count = run.neighbors.count()
     with transaction.atomic():
@@ -99,3 +113,4 @@ def _publish(run: Run) -> None:
         Method.objects.filter(pk=run.method_id).update(
             previous=F("current"), current=run, checked_at=run.created_at, held_until=None
         )
+    logger.info("%s is published, with %d lists.", run, list_count)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
@@ -10,7 +11,7 @@ from catalog import jobs
 from catalog.models import Revision
 from catalog.models.jobs import JobError
 from similarity.models import Method, Run, Shard
-from similarity.publishing import fail, settle
+from similarity.publishing import fail, settle, tidy
 
 
 def is_stale(method: Method, revisions: dict[str, int]) -> bool:
@@ -19,13 +20,17 @@ def is_stale(method: Method, revisions: dict[str, int]) -> bool:
     return (
         run is None
         or run.recipe != method.recipe
+        or (run.engine.follows_edits and run.item_count > 0 and not run.snapshot)
         or any(revisions[name] != number for name, number in run.revisions.items())
     )
 
 
-def request_run(method: Method) -> Run | None:
-    """Queue a run for the workers. None if the method is running already."""
-    run = _new_run(method)
+def request_run(method: Method, *, unless_replaced: bool = False) -> Run | None:
+    """Queue a run for the workers. None if the method is running already.
+
+    `unless_replaced` also gives None if its current run has changed since `method` was read.
+    """
+    run = _new_run(method, unless_replaced)
     if run:
         jobs.send(run)
     return run
@@ -46,7 +51,7 @@ def recompute(
         if not force and not is_stale(method, Revision.numbers()):
             Method.objects.filter(pk=method.pk).update(checked_at=checked_at)
             return None
-        if run := _new_run(method):
+        if run := _new_run(method, unless_replaced=True):
             break
     try:
         _drain(run, watcher)
@@ -54,17 +59,21 @@ def recompute(
         fail(run.pk, "It was interrupted.")
         raise
     if run.state == Run.State.FAILED:
+        tidy()
         raise JobError(f"{method.slug} failed, and keeps its old lists. {run.error}")
     method.refresh_from_db()
     return run
 
 
-def _new_run(method: Method) -> Run | None:
-    try:
-        with transaction.atomic():
-            return Run.objects.create(method=method, recipe=method.recipe)
-    except IntegrityError:
-        return None
+def _new_run(method: Method, unless_replaced: bool) -> Run | None:
+    with suppress(IntegrityError), transaction.atomic():
+        # The insert comes first, since it waits for a run that is being published.
+        run = Run.objects.create(method=method, recipe=method.recipe)
+        same = Method.objects.filter(pk=method.pk, current=method.current_id)
+        if not unless_replaced or same.exists():
+            return run
+        transaction.set_rollback(True)
+    return None
 
 
 def _drain(run: Run, watcher: Callable[[float, str], None] | None) -> None:
@@ -75,8 +84,11 @@ def _drain(run: Run, watcher: Callable[[float, str], None] | None) -> None:
         if not jobs.perform(shard or run):
             jobs.release_stalled(Run)
             jobs.release_stalled(Shard)
-            settle(run.pk)
             time.sleep(0.05)
-        run.refresh_from_db()
+        settle(run.pk)
+        try:
+            run.refresh_from_db()
+        except Run.DoesNotExist:
+            run.state, run.error = Run.State.FAILED, "It was cancelled."
         if watcher:
             watcher(run.progress, run.step)

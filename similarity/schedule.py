@@ -1,8 +1,12 @@
 """Deciding which methods are due. The database holds the schedule, so downtime loses no run."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.db import OperationalError
 from django.db.models import Max
 from django.utils import timezone
 
@@ -13,6 +17,10 @@ from similarity.publishing import settle, tidy
 from similarity.runs import is_stale, request_run
 
 RETRY_AFTER = timedelta(minutes=15)
+GRACE = timedelta(hours=2)
+"""How long the daily run may take before its lists count as overdue."""
+
+logger = logging.getLogger(__name__)
 
 
 def tick() -> None:
@@ -21,15 +29,18 @@ def tick() -> None:
     Pulse.objects.update_or_create(pk=1, defaults={"at": now})
     jobs.revive()
     for run_id in Run.objects.filter(state=Run.State.WAITING).values_list("pk", flat=True):
-        settle(run_id)
-    tidy()
+        with _apart(f"publish run {run_id}"):
+            settle(run_id)
+    with _apart("remove old runs"):
+        tidy()
     revisions = Revision.numbers()
     for method in Method.objects.scheduled().select_related("current"):
-        if not is_stale(method, revisions):
-            if not checked_today(method, now):
-                Method.objects.filter(pk=method.pk).update(checked_at=now)
-        elif _is_due(method, now):
-            request_run(method)
+        with _apart(f"schedule {method.slug}"):
+            if not is_stale(method, revisions):
+                if not checked_today(method, now):
+                    Method.objects.filter(pk=method.pk).update(checked_at=now)
+            elif _is_due(method, now):
+                request_run(method, unless_replaced=True)
 
 
 def last_daily_run(now: datetime) -> datetime:
@@ -47,6 +58,18 @@ def checked_today(method: Method, now: datetime) -> bool:
     return method.checked_at is not None and method.checked_at >= last_daily_run(now)
 
 
+def overdue_methods(now: datetime) -> list[Method]:
+    """The scheduled methods with stale lists whose run has failed or is late."""
+    revisions = Revision.numbers()
+    return [
+        method
+        for method in Method.objects.scheduled().select_related("current")
+        if is_stale(method, revisions)
+        and not (method.held_until and now - GRACE < method.held_until)
+        and (_failures(method) or (method.current and not checked_today(method, now - GRACE)))
+    ]
+
+
 def worker_is_alive() -> bool:
     """Whether a tick has run lately, or a worker is too busy with a job to run one."""
     now = timezone.now()
@@ -59,11 +82,10 @@ def worker_is_alive() -> bool:
 
 def _is_due(method: Method, now: datetime) -> bool:
     """Whether a stale method should run now, and not wait for the daily hour."""
-    failed = method.runs.filter(state=Run.State.FAILED, recipe=method.recipe)
-    if (method.held_until and now < method.held_until) or (
-        failed.filter(finished_at__gt=now - RETRY_AFTER, pk__gt=method.current_id or 0).exists()
-    ):
+    if method.held_until and now < method.held_until:
         return False
+    if failures := _failures(method):
+        return max(run.finished_at or now for run in failures) < now - RETRY_AFTER
     run = method.current
     if run is None or run.recipe != method.recipe or not checked_today(method, now):
         return True
@@ -74,3 +96,20 @@ def _is_due(method: Method, now: datetime) -> bool:
     changes = Revision.objects.filter(input__in=run.revisions).aggregate(last=Max("changed_at"))
     ran_lately = (run.finished_at or now) > now - 6 * ticks
     return not ran_lately or changes["last"] < now - ticks
+
+
+def _failures(method: Method) -> list[Run]:
+    """Runs of the method as it now is that have failed since its lists were published."""
+    failed = method.runs.filter(state=Run.State.FAILED, pk__gt=method.current_id or 0)
+    return [run for run in failed if run.recipe == method.recipe]
+
+
+@contextmanager
+def _apart(action: str) -> Iterator[None]:
+    """Keep one part's lasting failure from holding up the rest of every tick."""
+    try:
+        yield
+    except OperationalError:
+        raise
+    except Exception:
+        logger.exception("Could not %s.", action)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar, Self
 
-from django.db import models, transaction
+from django.conf import settings
+from django.db import connection, models, transaction
 from django.utils import timezone
 
 
@@ -15,6 +16,11 @@ class ClaimLostError(Exception):
 
 class JobError(Exception):
     """A failure whose message is all that the person needs."""
+
+
+def storable(text: str) -> str:
+    """Messages quote file names and contents, which may hold what a database refuses."""
+    return text.encode(errors="replace").decode().replace("\0", "?")
 
 
 class Job(models.Model):
@@ -31,6 +37,10 @@ class Job(models.Model):
 
     performer: ClassVar[str]
     """The dotted path of the function that does the work. It takes the claimed job."""
+    task: ClassVar[str] = "catalog.tasks.perform_job"
+    """The Celery task that is told of it, by its model's label and its id."""
+    shared: ClassVar[bool] = False
+    """Whether a command that is interrupted leaves it for others to do, and does not fail it."""
 
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     progress = models.FloatField(default=0, help_text="From 0 to 1.")
@@ -64,7 +74,7 @@ class Job(models.Model):
     def update_claimed(self, **changes: Any) -> None:
         """Write fields and the heartbeat, provided that this attempt still owns the job."""
         mine = self.row().filter(state=self.State.RUNNING, attempt=self.attempt)
-        if not mine.update(heartbeat=timezone.now(), **changes):
+        if not mine.update(**{"heartbeat": timezone.now()} | changes):
             raise ClaimLostError
         vars(self).update(changes)
 
@@ -72,6 +82,11 @@ class Job(models.Model):
     def owned(self) -> Iterator[None]:
         """A transaction that commits only while this attempt owns the job."""
         with transaction.atomic():
+            if connection.vendor == "postgresql":
+                # A worker that stalled in here would otherwise keep the job's row locked for good.
+                limit = f"{settings.SEGUE_LEASE_SECONDS * 2000:.0f}"
+                with connection.cursor() as cursor:
+                    cursor.execute(f"SET LOCAL idle_in_transaction_session_timeout = {limit}")
             self.update_claimed()
             yield
 
@@ -80,7 +95,7 @@ class Job(models.Model):
         if self.watcher:
             self.watcher(progress, step)
         if time.monotonic() - self._reported > 0.5:
-            self.update_claimed(progress=progress, step=step[:200])
+            self.update_claimed(progress=progress, step=storable(step)[:200])
             self._reported = time.monotonic()
 
     def finish(self) -> None:

@@ -16,6 +16,7 @@ from django.conf import settings
 from django.core import checks
 from django.core.management.base import CommandError
 
+from segue.operations.checks import unreachable_services
 from segue.operations.starting import database_kept_open, hold_home
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -127,7 +128,7 @@ def _check_settings() -> None:
     problems = [problem for problem in checks.run_checks() if not problem.is_silenced()]
     if errors := [str(problem) for problem in problems if problem.is_serious()]:
         raise CommandError("\n".join(["Segue is not set up correctly.", *errors]))
-    for problem in problems:
+    for problem in [*problems, *unreachable_services()]:
         logger.warning("%s", problem)
 
 

@@ -17,6 +17,8 @@ logger = logging.getLogger(__name__)
 
 
 def start_service() -> None:
+    for package in ("catalog", "similarity", "listening", "segue"):
+        logging.getLogger(package).setLevel(settings.SEGUE_LOG_LEVEL)
     hold_home()
     try:
         migrate_if_needed()

@@ -19,6 +19,7 @@ class Run(Job):
     """One computation of a method's lists. As a job, it takes the snapshot and queues shards."""
 
     performer = "similarity.computing.prepare_run"
+    shared = True
 
     method = models.ForeignKey(Method, models.CASCADE, related_name="runs")
     recipe = models.JSONField(help_text="The method's algorithm, level and parameters.")
@@ -52,6 +53,8 @@ class Shard(Job):
     """A range of a run's source rows. Shards are removed when their run ends."""
 
     performer = "similarity.computing.compute_shard"
+    task = "similarity.tasks.compute_shards"
+    shared = True
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="shards")
     start = models.PositiveIntegerField()
