@@ -9,11 +9,12 @@ from django.db.models import BigIntegerField, F, Func, Q, Value
 from django.db.models.functions import Cast, Coalesce
 from scipy import sparse
 
+from catalog.audio import features
 from catalog.bulk import read_integers
-from catalog.models import Artist, Input, Item, Kind, Rating, Tag, TagWeight
+from catalog.models import Artist, AudioFile, Input, Item, Kind, Rating, Tag, TagWeight
 from catalog.models.listeners import PLAYED
 from catalog.names import recording_title
-from similarity.engine.arrays import Doubles, Ints, Longs
+from similarity.engine.arrays import Doubles, Floats, Ints, Longs
 from similarity.engine.ranking import seeds_of
 from similarity.engine.snapshot import Snapshot, rows_among
 
@@ -31,6 +32,8 @@ def take_snapshot(level: str, inputs: Collection[str]) -> Snapshot:
     if Input.RATINGS in inputs:
         ratings, listener_ids = _ratings(level, snapshot.ids)
         snapshot = replace(snapshot, ratings=ratings, listener_ids=listener_ids)
+    if Input.AUDIO in inputs and (sound := _sound(level, snapshot.ids)).size:
+        snapshot = replace(snapshot, sound=sound, genres=_genres(snapshot))
     return snapshot
 
 
@@ -95,6 +98,41 @@ def _ratings(level: str, ids: Ints) -> tuple[sparse.csr_array, Ints]:
     precedence = np.where(rows < 0, 1, np.where(rated, 0, 2))
     rows = np.maximum(rows, album_rows)
     return _matrix(len(ids), *_first_means(rows, listeners, precedence, values))
+
+
+def _sound(level: str, ids: Ints) -> Floats:
+    """A song's features are its first file's, and an album's are the mean of its songs'."""
+    analysed = AudioFile.objects.filter(song__isnull=False, features_version=features.VERSION)
+    files = analysed.exclude(features=b"").order_by("-missing", "-pk")
+    by_song = dict(files.values_list("song", "features"))
+    songs = np.fromiter(by_song, np.int64)
+    rows = rows_among(ids, songs) if level == Kind.SONG or not by_song else _album_rows(ids, songs)
+    if not (known := rows >= 0).any():
+        return np.zeros((len(ids), 0), np.float32)
+    vectors = np.frombuffer(b"".join(by_song.values()), "<f4").reshape(len(songs), -1)
+    counts = np.bincount(rows[known], minlength=len(ids))
+    places = rows[known], np.flatnonzero(known)
+    means = sparse.coo_array((1 / counts[rows[known]], places), (len(ids), len(songs))) @ vectors
+    return np.where(counts[:, None] > 0, means, np.nan).astype(np.float32)
+
+
+def _genres(snapshot: Snapshot) -> Ints:
+    """Each item's heaviest genre, else its album's. Failing those, a tag of no stated kind."""
+    genres = np.full(len(snapshot), -1, np.int32)
+    for kind in ("genre", ""):
+        tags = Tag.objects.filter(kind__iexact=kind, ignored=False)
+        weighted = TagWeight.objects.filter(weight__gt=0, tag__in=tags)
+        items, tag_ids, weights = read_integers(weighted, "item", "tag", _whole("weight", 1000))
+        # Of equal weights the commonest tag wins, since a broad genre has more songs to fit on.
+        order = np.lexsort((tag_ids, -np.bincount(tag_ids)[tag_ids], -weights, items))
+        tagged, firsts = np.unique(items[order], return_index=True)
+        heaviest = np.append(tag_ids[order][firsts], -1).astype(np.int32)
+        for owners in (snapshot.ids, snapshot.albums):
+            found = heaviest[rows_among(tagged.astype(np.int32), np.maximum(owners, 0))]
+            genres = np.where(genres < 0, found, genres)
+        if (genres >= 0).all():
+            break
+    return genres
 
 
 def _album_rows(album_ids: Ints, items: Longs) -> Ints:

@@ -1,0 +1,140 @@
+"""What a song sounds like, as a short vector: timbre, rhythm and pitch classes.
+
+The kinds of feature follow Tzanetakis and Cook, "Musical Genre Classification of Audio Signals"
+(2002). None depends on volume, or on anything above 7 kHz, where codecs and sample rates differ.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+Values = NDArray[np.floating]
+
+VERSION = 1
+"""Raise it with any change to the values, and the next scan analyses every file again."""
+SIZE = 63
+RATE = 16_000
+HIGHEST = 7_000
+WINDOW, HOP = 512, 256
+PITCH_WINDOW = 4096
+BANDS, COEFFICIENTS = 40, 13
+FLOOR = 1e-5
+"""Of a band's mean power. Quieter detail is a codec's noise, or the last bit of a quiet file."""
+PULSES = np.array([0.4, 1.2, 3, 7, 20])
+"""Edges, in hertz, of the bands in which the pulsing of loudness is summed."""
+
+
+def describe(excerpts: Sequence[NDArray[np.float32]]) -> NDArray[np.float32]:
+    """The features of mono excerpts at RATE. Each lasts half a second or more, and has sound."""
+    centred = [excerpt - excerpt.mean() for excerpt in excerpts]
+    level = np.sqrt(np.mean([np.mean(np.square(excerpt)) for excerpt in centred]))
+    signals = [excerpt / level for excerpt in centred]
+    spectra = [_spectrogram(signal, WINDOW, HOP) for signal in signals]
+    mels = [np.square(spectrum) @ _mel_filters() for spectrum in spectra]
+    floor = np.float32(FLOOR * np.mean([mel.mean() for mel in mels]) + 1e-6)
+    levels = [np.log(mel + floor) for mel in mels]
+    parts = _timbre(spectra, levels), _rhythm(levels), _pitch_classes(signals)
+    return np.concatenate([np.hstack(part) for part in parts], dtype=np.float32)
+
+
+def _timbre(spectra: list[Values], levels: list[Values]) -> list[Values]:
+    cepstra = [level @ _cosines() for level in levels]
+    cepstrum, spectrum = np.vstack(cepstra), np.vstack(spectra)
+    changes = np.vstack([each[2:, :8] - each[:-2, :8] for each in cepstra])
+    bins = np.arange(spectrum.shape[1], dtype=np.float32)
+    totals = spectrum.sum(axis=1) + 1e-6
+    power = np.square(spectrum)
+    energy = power.sum(axis=1) + 1e-9
+    centroid = spectrum @ bins / totals
+    rolloff = (spectrum.cumsum(axis=1) < 0.85 * totals[:, None]).sum(axis=1)
+    # Rice's formula gives the rate of zero crossings from the spectrum, and so within its band.
+    crossings = np.sqrt(power @ np.square(bins) / energy)
+    shapes = spectrum / np.sqrt(energy)[:, None]
+    flux = np.linalg.norm(np.diff(shapes, axis=0, prepend=shapes[:1]), axis=1)
+    frames = np.column_stack([np.log1p([centroid, rolloff, crossings]).T, flux])
+    # A pause has the spectrum of its noise, which any codec changes. So frames weigh by level.
+    weights = np.minimum(energy / energy.mean(), 0.01)
+    means = np.average(frames, axis=0, weights=weights)
+    variances = np.average(np.square(frames - means), axis=0, weights=weights)
+    return [
+        cepstrum.mean(axis=0),
+        np.log(cepstrum.var(axis=0) + 0.05),
+        np.log(changes.var(axis=0) + 0.05),
+        means,
+        np.log(variances + 1e-3),
+        np.mean(energy < energy.mean(), keepdims=True),
+    ]
+
+
+def _rhythm(levels: list[Values]) -> list[Values]:
+    """How strongly low and high sounds pulse at each speed, and how regular the beat is."""
+    size, per_second = 1024, RATE / HOP
+    pulsing = np.zeros((size // 2 + 1, 2))
+    for level in levels:
+        rises = np.maximum(level[2:] - level[:-2], 0)
+        onsets = np.column_stack([rises[:, :8].mean(axis=1), rises[:, 8:].mean(axis=1)])
+        pulsing += np.square(np.abs(np.fft.rfft(onsets - onsets.mean(axis=0), size, axis=0)))
+    pulsing /= size * sum(map(len, levels))
+    edges = np.round(PULSES * size / per_second).astype(int)
+    strengths = np.add.reduceat(pulsing, edges)[:-1]
+    echoes = np.fft.irfft(pulsing.sum(axis=1)) * size
+    lags = np.arange(round(per_second * 60 / 200), round(per_second * 60 / 40))
+    beats = np.maximum(echoes[lags], 0) / (echoes[0] + 1e-3)
+    # A weighted mean of the tempi, since the single strongest flips between copies of one song.
+    tempo = np.average(np.log(60 * per_second / lags), weights=beats**3 + 1e-5)
+    return [np.log(strengths + 1e-5).ravel(), np.array([beats.max(), tempo])]
+
+
+def _pitch_classes(signals: list[NDArray[np.float32]]) -> list[Values]:
+    """Which intervals sound together, over the whole and at one time, in whatever key."""
+    spectra = [_spectrogram(signal, PITCH_WINDOW, PITCH_WINDOW // 2) for signal in signals]
+    chroma = np.square(np.vstack(spectra)) @ _pitch_filters()
+    totals = chroma.sum(axis=1, keepdims=True)
+    chroma /= totals + 0.01 * totals.mean() + 1
+    intervals = np.fft.rfft(chroma, axis=1)[:, 1:]
+    movement = np.abs(np.diff(chroma, axis=0)).sum(axis=1).mean()
+    return [
+        np.abs(intervals[:, [0, 2, 3, 4]]).mean(axis=0),
+        np.abs(intervals[:, [2, 3, 4]].mean(axis=0)),
+        np.array([movement, np.linalg.norm(chroma, axis=1).mean(), chroma.mean(axis=0).max()]),
+    ]
+
+
+def _spectrogram(signal: NDArray[np.float32], window: int, hop: int) -> Values:
+    frames = sliding_window_view(signal, window)[::hop] * _taper(window)
+    return np.abs(np.fft.rfft(frames)[:, : len(_frequencies(window))])
+
+
+@cache
+def _taper(window: int) -> Values:
+    return np.hanning(window).astype(np.float32)
+
+
+@cache
+def _frequencies(window: int) -> Values:
+    return np.arange(window * HIGHEST // RATE) * RATE / window
+
+
+@cache
+def _mel_filters() -> Values:
+    edges = np.linspace(np.log1p(30 / 700), np.log1p(HIGHEST / 700), BANDS + 2)
+    offsets = np.log1p(_frequencies(WINDOW) / 700)[:, None] - edges[1:-1]
+    return np.maximum(1 - np.abs(offsets) / (edges[1] - edges[0]), 0).astype(np.float32)
+
+
+@cache
+def _cosines() -> Values:
+    angles = np.outer(np.arange(BANDS) + 0.5, np.arange(COEFFICIENTS)) * np.pi / BANDS
+    return (np.cos(angles) * np.sqrt(2 / BANDS)).astype(np.float32)
+
+
+@cache
+def _pitch_filters() -> Values:
+    hertz = _frequencies(PITCH_WINDOW)
+    semitones = 12 * np.log2(np.maximum(hertz, 1) / 440)
+    apart = np.abs((semitones[:, None] - np.arange(12) + 6) % 12 - 6)
+    tonal = (hertz > 90) & (hertz < 3000)
+    return (np.maximum(1 - apart, 0) * tonal[:, None]).astype(np.float32)
