@@ -9,9 +9,9 @@ from django.db.models import BigIntegerField, F, Func, Q, Value
 from django.db.models.functions import Cast, Coalesce
 from scipy import sparse
 
-from catalog.audio import features
 from catalog.bulk import read_integers
 from catalog.models import Artist, AudioFile, Input, Item, Kind, Rating, Tag, TagWeight
+from catalog.models.audio import FEATURES_VERSION
 from catalog.models.listeners import PLAYED
 from catalog.names import recording_title
 from similarity.engine.arrays import Doubles, Floats, Ints, Longs
@@ -102,7 +102,7 @@ def _ratings(level: str, ids: Ints) -> tuple[sparse.csr_array, Ints]:
 
 def _sound(level: str, ids: Ints) -> Floats:
     """A song's features are its first file's, and an album's are the mean of its songs'."""
-    analysed = AudioFile.objects.filter(song__isnull=False, features_version=features.VERSION)
+    analysed = AudioFile.objects.filter(song__isnull=False, features_version=FEATURES_VERSION)
     files = analysed.exclude(features=b"").order_by("-missing", "-pk")
     by_song = dict(files.values_list("song", "features"))
     songs = np.fromiter(by_song, np.int64)

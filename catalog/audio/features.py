@@ -2,6 +2,7 @@
 
 The kinds of feature follow Tzanetakis and Cook, "Musical Genre Classification of Audio Signals"
 (2002). None depends on volume, or on anything above 7 kHz, where codecs and sample rates differ.
+With any change to the values, raise `FEATURES_VERSION` in `catalog.models.audio`.
 """
 
 from collections.abc import Sequence
@@ -10,12 +11,10 @@ from functools import cache
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
+from scipy import fft
 
 Values = NDArray[np.floating]
 
-VERSION = 1
-"""Raise it with any change to the values, and the next scan analyses every file again."""
-SIZE = 63
 RATE = 16_000
 HIGHEST = 7_000
 WINDOW, HOP = 512, 256
@@ -76,11 +75,11 @@ def _rhythm(levels: list[Values]) -> list[Values]:
     for level in levels:
         rises = np.maximum(level[2:] - level[:-2], 0)
         onsets = np.column_stack([rises[:, :8].mean(axis=1), rises[:, 8:].mean(axis=1)])
-        pulsing += np.square(np.abs(np.fft.rfft(onsets - onsets.mean(axis=0), size, axis=0)))
+        pulsing += np.square(np.abs(fft.rfft(onsets - onsets.mean(axis=0), size, axis=0)))
     pulsing /= size * sum(map(len, levels))
     edges = np.round(PULSES * size / per_second).astype(int)
     strengths = np.add.reduceat(pulsing, edges)[:-1]
-    echoes = np.fft.irfft(pulsing.sum(axis=1)) * size
+    echoes = fft.irfft(pulsing.sum(axis=1)) * size
     lags = np.arange(round(per_second * 60 / 200), round(per_second * 60 / 40))
     beats = np.maximum(echoes[lags], 0) / (echoes[0] + 1e-3)
     # A weighted mean of the tempi, since the single strongest flips between copies of one song.
@@ -94,7 +93,7 @@ def _pitch_classes(signals: list[NDArray[np.float32]]) -> list[Values]:
     chroma = np.square(np.vstack(spectra)) @ _pitch_filters()
     totals = chroma.sum(axis=1, keepdims=True)
     chroma /= totals + 0.01 * totals.mean() + 1
-    intervals = np.fft.rfft(chroma, axis=1)[:, 1:]
+    intervals = fft.rfft(chroma, axis=1)[:, 1:]
     movement = np.abs(np.diff(chroma, axis=0)).sum(axis=1).mean()
     return [
         np.abs(intervals[:, [0, 2, 3, 4]]).mean(axis=0),
@@ -105,7 +104,8 @@ def _pitch_classes(signals: list[NDArray[np.float32]]) -> list[Values]:
 
 def _spectrogram(signal: NDArray[np.float32], window: int, hop: int) -> Values:
     frames = sliding_window_view(signal, window)[::hop] * _taper(window)
-    return np.abs(np.fft.rfft(frames)[:, : len(_frequencies(window))])
+    spectrum: Values = np.abs(fft.rfft(frames)[:, : len(_frequencies(window))])
+    return spectrum
 
 
 @cache

@@ -10,6 +10,9 @@ from django.db import models
 from catalog.models.items import Item
 from catalog.models.jobs import Job
 
+FEATURES_VERSION = 1
+"""Features of another version are not compared, and the next scan replaces them."""
+
 
 def stored_path(location: str | Path) -> str:
     """A path as text that a database takes: "%" and bytes that are not UTF-8 become %XX."""
