@@ -1,6 +1,7 @@
 """Why each entry is in its list."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from catalog.models import AudioFile, Item, Tag, TagWeight
@@ -33,14 +34,19 @@ class Reasoned:
         return " · ".join(filter(None, parts))
 
 
-def with_reasons(method: Method, source: int, entries: list[Entry]) -> list[Reasoned]:
-    """Load the entries' items and evidence, in as many queries for fifty as for one."""
+def with_reasons(
+    method: Method, source: int, entries: list[Entry], weights: Mapping[int, float] | None = None
+) -> list[Reasoned]:
+    """Load the entries' items and evidence, in as many queries for fifty as for one.
+
+    `weights` stand in for the source's own tags, as they do in a preview.
+    """
     if not entries:
         return []
     ids = [entry.item_id for entry in entries]
     inputs = (method.current or method).engine.inputs
     items = Item.objects.select_related("artist", "album").in_bulk(ids)
-    tags = _shared_tags(source, ids) if "tags" in inputs else {}
+    tags = _shared_tags(source, ids, weights) if "tags" in inputs else {}
     heard = _analysed([source, *ids]) if "audio" in inputs else set()
     return [
         Reasoned(
@@ -56,17 +62,19 @@ def with_reasons(method: Method, source: int, entries: list[Entry]) -> list[Reas
     ]
 
 
-def _shared_tags(source: int, ids: list[int]) -> dict[int, list[Tag]]:
+def _shared_tags(
+    source: int, ids: list[int], unsaved: Mapping[int, float] | None
+) -> dict[int, list[Tag]]:
     rows = TagWeight.objects.counted().filter(item__in=[source, *ids])
     weights: dict[int, dict[int, float]] = defaultdict(dict)
     names = {}
     for item, tag, name, weight in rows.values_list("item", "tag", "tag__name", "weight"):
         weights[item][tag], names[tag] = weight, name
-    own = weights[source]
-    tags = {pk: Tag(pk=pk, name=names[pk]) for pk in own}
+    own = weights[source] if unsaved is None else unsaved
+    tags = {pk: Tag(pk=pk, name=names[pk]) for pk in own.keys() & names if own[pk] > 0}
 
     def strongest(other: dict[int, float]) -> list[Tag]:
-        shared = sorted(own.keys() & other, key=lambda pk: (-own[pk] * other[pk], names[pk]))
+        shared = sorted(tags.keys() & other, key=lambda pk: (-own[pk] * other[pk], names[pk]))
         return [tags[pk] for pk in shared[:MOST_TAGS]]
 
     return {pk: strongest(weights[pk]) for pk in ids}
