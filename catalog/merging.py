@@ -32,9 +32,8 @@ def merge_items(winner: Item, loser: Item) -> None:
     _check(winner, loser)
     if winner.kind != loser.kind:
         raise ValueError("An album and a song cannot be merged.")
-    for kept, copy in _twin_songs(winner, loser):
+    for kept, copy in pairs(winner, loser):
         _absorb(kept, copy)
-    _absorb(winner, loser)
     tagging.tags_changed(
         [winner.pk, loser.pk, *winner.songs.values_list("pk", flat=True)], by_hand=True
     )
@@ -51,8 +50,8 @@ def _check(winner: Artist | Item, loser: Artist | Item) -> None:
             raise ValueError(f"“{row}” has been merged into “{row.merged_into}” already.")
 
 
-def _twin_songs(winner: Item, loser: Item) -> list[tuple[Item, Item]]:
-    """Pairs with the same title, where neither album has that title twice."""
+def pairs(winner: Item, loser: Item) -> list[tuple[Item, Item]]:
+    """All that a merge joins: songs with a title that each album has once, then the two items."""
     sides = []
     for album in (winner, loser):
         songs = list(album.songs.filter(merged_into=None))
@@ -62,12 +61,13 @@ def _twin_songs(winner: Item, loser: Item) -> list[tuple[Item, Item]]:
     def performer(song: Item, album: Item) -> int | None:
         return None if song.artist_id == album.artist_id else song.artist_id
 
-    pairs = [(song, sides[1][title]) for title, song in sides[0].items() if title in sides[1]]
-    return [
+    named = [(song, sides[1][title]) for title, song in sides[0].items() if title in sides[1]]
+    twins = [
         (kept, copy)
-        for kept, copy in pairs
+        for kept, copy in named
         if kept.artist_id == copy.artist_id or performer(kept, winner) == performer(copy, loser)
     ]
+    return [*twins, (winner, loser)]
 
 
 def _absorb(winner: Item, loser: Item) -> None:

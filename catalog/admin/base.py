@@ -6,12 +6,15 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.views.main import PAGE_VAR
+from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
 from django.utils.html import format_html
+from django.views.decorators.http import require_POST
 
 from catalog.admin.deleting import Consequences, counted
 from catalog.models import Job
@@ -84,6 +87,21 @@ class QuickAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def rows(self, *objects: Model) -> QuerySet[Any]:
         every: QuerySet[Any] = self.model._default_manager.all()
         return every.filter(pk__in=[row.pk for row in objects])
+
+    def route(self, pattern: str, view: Callable[..., Any], permission: str) -> URLPattern:
+        """A further view, named for its function, for those with this permission on the model.
+
+        One that needs more than "view" writes, and so takes only a POST.
+        """
+
+        def checked(request: HttpRequest, **kwargs: Any) -> Any:
+            if not getattr(self, f"has_{permission}_permission")(request):
+                raise PermissionDenied
+            return view(request, **kwargs)
+
+        guarded = checked if permission == "view" else require_POST(checked)
+        name = f"{self.opts.app_label}_{self.opts.model_name}_{view.__name__}"
+        return path(pattern, self.admin_site.admin_view(guarded), name=name)
 
     def ask(self, request: HttpRequest, title: str, template: str, **context: Any) -> HttpResponse:
         """An action's own page. It posts the selection back, however large, with `confirmed`."""

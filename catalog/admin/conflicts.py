@@ -1,7 +1,6 @@
 """A form with which two editors on one row do not overwrite each other."""
 
 import json
-from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError

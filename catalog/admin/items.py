@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from catalog import tagging
+from catalog import names, tagging
 from catalog.admin import searching
 from catalog.admin.base import ReadOnlyAdmin
 from catalog.admin.deleting import counted
@@ -51,6 +51,14 @@ class ArtistAdmin(NamedAdmin):
     finder = staticmethod(searching.find_artists)
     fields = ["name", "external_id", "mbid", "url", "music", "kept_fields", "duplicates"]
     readonly_fields = [*NamedAdmin.readonly_fields, "music"]
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if change and names.name_key(old := form.initial["name"]) not in {
+            obj.name_key,
+            *names.NOBODY,
+        }:
+            Artist.objects.create(name=old, merged_into=obj)  # Imports still use that name.
 
     @admin.display(description="Music")
     def music(self, artist: Artist) -> str:

@@ -5,8 +5,10 @@ from urllib.parse import urlencode
 
 from django.contrib.admin.utils import quote
 from django.db.models import Model
+from django.http import HttpRequest, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.safestring import SafeString, mark_safe
 
 from catalog.models import Item
@@ -35,3 +37,10 @@ def list_link(text: str, model: type[Model], **filters: object) -> SafeString:
 
 def joined(parts: Iterable[object]) -> SafeString:
     return format_html_join(" · ", "{}", ((part,) for part in parts)) or NOTHING
+
+
+def back(request: HttpRequest) -> HttpResponseRedirect:
+    """Return to the admin page on which a button was pressed."""
+    referer = request.headers.get("Referer", "")
+    ours = url_has_allowed_host_and_scheme(referer, request.get_host())
+    return HttpResponseRedirect(referer if ours else reverse("admin:index"))

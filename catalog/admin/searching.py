@@ -3,26 +3,23 @@
 from typing import Any
 
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
 
-from catalog import names
+from catalog import names, search
 from catalog.models import Artist, Item, Kind, Listener, OutsideId, Tag
 
-MOST_WORDS = 8
 MOST_MATCHES = 500
 
 
 def find_artists(artists: QuerySet[Any], term: str) -> QuerySet[Any]:
-    named = Q(*(Q(search_key__contains=word) for word in _words(term)))
-    return artists.filter(named | Q(external_id=term) | Q(mbid=term))
+    """Those with this id, or with these words in their name."""
+    found = Artist.objects.filter(Q(external_id=term) | Q(mbid=term))
+    return _either(artists, term, list(found.values_list(Coalesce("merged_into", "pk"), flat=True)))
 
 
 def find_items(items: QuerySet[Any], term: str) -> QuerySet[Any]:
     """Those with this id, or with each word in their title or their artist's name."""
-    named = Q()
-    for word in _words(term):
-        artists = Artist.objects.filter(search_key__contains=word)
-        named &= Q(search_key__contains=word) | Q(artist__in=artists)
-    return items.filter(named | Q(pk__in=_identified(term)))
+    return _either(items, term, _identified(term))
 
 
 def find_tags(tags: QuerySet[Any], term: str) -> QuerySet[Any]:
@@ -33,9 +30,8 @@ def find_tags(tags: QuerySet[Any], term: str) -> QuerySet[Any]:
 
 def find_by_owner(rows: QuerySet[Any], term: str) -> QuerySet[Any]:
     """Rows of a huge table, by the whole name or id of their item, listener or tag."""
-    titled = Item.objects.filter(kind__in=Kind.values, name_key=names.name_key(term))
     owners = {
-        "item": [*_identified(term), *_ids(titled)],
+        "item": items_called(term),
         "listener": _ids(Listener.objects.filter(external_id=term)),
         "tag": _ids(Tag.objects.filter(key=names.tag_key(term))),
     }
@@ -44,6 +40,12 @@ def find_by_owner(rows: QuerySet[Any], term: str) -> QuerySet[Any]:
         if hasattr(rows.model, name):
             matching |= Q(**{f"{name}__in": ids})
     return rows.filter(matching)
+
+
+def items_called(term: str) -> list[int]:
+    """The items with this id or this whole title."""
+    titled = Item.objects.filter(kind__in=Kind.values, name_key=names.name_key(term))
+    return [*_identified(term), *_ids(titled)]
 
 
 def _identified(term: str) -> list[int]:
@@ -58,5 +60,6 @@ def _ids(rows: QuerySet[Any]) -> list[int]:
     return list(rows.values_list("pk", flat=True)[:MOST_MATCHES])
 
 
-def _words(term: str) -> list[str]:
-    return names.search_key(term).split()[:MOST_WORDS] or [term]
+def _either(rows: QuerySet[Any], term: str, ids: list[int]) -> QuerySet[Any]:
+    named = search.matching(rows, term)
+    return named | rows.filter(pk__in=ids) if ids else named

@@ -2,4 +2,4 @@ from django.contrib.admin.apps import AdminConfig
 
 
 class WorkbenchAdminConfig(AdminConfig):
-    pass
+    default_site = "segue.workbench.site.WorkbenchSite"

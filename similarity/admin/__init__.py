@@ -1,3 +1,3 @@
-from similarity.admin import evaluations, methods
+from similarity.admin import evaluations, methods, overrides, runs
 
-__all__ = ["evaluations", "methods"]
+__all__ = ["evaluations", "methods", "overrides", "runs"]
