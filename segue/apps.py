@@ -12,4 +12,5 @@ class SegueConfig(AppConfig):
         from segue.workbench.editors import add_editors_group
 
         import_module("segue.celery")
+        import_module("segue.operations.checks")
         post_migrate.connect(add_editors_group, sender=self)

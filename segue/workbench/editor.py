@@ -1,5 +1,6 @@
 """The page of an album or a song: the tag editor, with its lists beside it."""
 
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -19,6 +20,7 @@ from segue.workbench.journal import Recording, recording
 from segue.workbench.preview import preview
 from similarity.lists import placed_methods
 from similarity.models import Override, Place
+from similarity.warming import WarmingUpError
 
 PIN_PERMISSIONS = [f"similarity.{verb}_override" for verb in ("add", "change", "delete")]
 VERBS = {"pin": "Pinned", "block": "Blocked", "": "Released"}
@@ -78,13 +80,14 @@ class EditorAdmin(RecordedAdmin, TagSavingAdmin):
             "method": method,
             "list_url": list_url(self.model),
             "changed": bool(changes),
-            "preview": preview(item, place, method, changes),
             "blocked": [
                 block.target.merged_into or block.target
                 for block in blocks.select_related("target__merged_into").order_by("pk")
             ],
             "may_pin": request.user.has_perms(PIN_PERMISSIONS),
         }
+        with suppress(WarmingUpError):  # The page asks again.
+            context["preview"] = preview(item, place, method, changes)
         return render(request, "admin/workbench/preview.html", context)
 
     def pin(self, request: HttpRequest, pk: int) -> HttpResponse:

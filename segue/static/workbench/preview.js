@@ -34,6 +34,7 @@ export function watchLists(panel) {
     const response = await fetch(url, { method: "POST", body }).catch(() => null);
     if (response && !response.redirected && (response.ok || response.status === 400)) {
       show(panel, await response.text());
+      if (panel.querySelector("[data-retry]")) setTimeout(refresh, 1500);
     } else {
       document.getElementById("preview-summary").textContent = UNREACHABLE;
     }
