@@ -14,6 +14,7 @@ from django.db.models import Q
 from catalog.bulk import batches
 from catalog.models import Item
 from catalog.tagging import weights_of
+from similarity import warming
 from similarity.engine.ranking import PER_ALBUM, PER_ARTIST, Showing
 from similarity.models import Method, Neighbor, Override, Place, Placement, Run
 from similarity.models.runs import FIRST_PLACES
@@ -118,6 +119,10 @@ def _edited(
         weights = dict(weights_of(edited)) if edited else {}
     if not weights:
         return {}
+    if warming.under_way():
+        if options.weights is not None:
+            raise warming.WarmingUpError
+        return {}  # The stored lists stand in until the kernel is ready.
     from similarity import live
 
     lists = {}
