@@ -6,7 +6,7 @@ segments, each inside one tile. Where its items are crowded a segment is a *stre
 every slot, zeros included, which vectorises. Its other items in the tile are one scattered segment.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -19,14 +19,15 @@ BLOCK = 64
 """Slots are judged crowded or not, and later tested against the heap, this many at a time."""
 CROWDED = 24
 SCATTERED = -1
-LARGEST_TILE = 65_536
+SEGMENT = np.dtype([("tile", "i4"), ("first", "i4"), ("start", "u4"), ("stop", "u4")], align=True)
+"""Its tile; a stretch's first slot, or SCATTERED; and its range in `values`."""
 
 
 class Index(NamedTuple):
     tile_size: int
     order: Ints  # The row of the item at each position.
     first_segments: Longs  # Column c owns segments[first_segments[c] : first_segments[c + 1]].
-    segments: Longs  # Tile; a stretch's first slot, or SCATTERED; start and stop in `values`.
+    segments: NDArray[Any]  # With a spare one at the end, for the kernel to look ahead into.
     slots: NDArray[np.uint16]  # Where in its tile each scattered value belongs.
     values: Floats
 
@@ -40,7 +41,7 @@ def build_index(matrix: sparse.csr_array, order: Ints, tile_size: int) -> Index:
         tile_size,
         order,
         np.zeros(columns.shape[1] + 1, np.int64),
-        np.zeros((most_segments + 1, 4), np.int64),
+        np.zeros(most_segments + 1, SEGMENT),
         np.zeros(size, np.uint16),
         np.zeros(size, np.float32),
     )
@@ -51,7 +52,9 @@ def build_index(matrix: sparse.csr_array, order: Ints, tile_size: int) -> Index:
         columns.data.astype(np.float32, copy=False),
     )
     return index._replace(
-        segments=index.segments[:segments], slots=index.slots[:values], values=index.values[:values]
+        segments=index.segments[: segments + 1],
+        slots=index.slots[:values],
+        values=index.values[:values],
     )
 
 
@@ -75,17 +78,17 @@ def _fill(index: Index, starts: Longs, positions: Ints, data: Floats) -> tuple[i
                     entry += 1
                     continue
                 if block != stretch_end:
-                    segments[count, 0], segments[count, 1] = tile, block - base
-                    segments[count, 2] = used
+                    segments[count].tile, segments[count].first = tile, block - base
+                    segments[count].start = used
                     count += 1
                 while entry < stop and positions[entry] < block + BLOCK:
                     values[used + positions[entry] - block] = data[entry]
                     entry += 1
                 used += BLOCK
-                segments[count - 1, 3], stretch_end = used, block + BLOCK
+                segments[count - 1].stop, stretch_end = used, block + BLOCK
             if loose_count:
-                segments[count, 0], segments[count, 1] = tile, SCATTERED
-                segments[count, 2], segments[count, 3] = used, used + loose_count
+                segments[count].tile, segments[count].first = tile, SCATTERED
+                segments[count].start, segments[count].stop = used, used + loose_count
                 count += 1
                 for i in range(loose_count):
                     slots[used], values[used] = positions[loose[i]] - base, data[loose[i]]

@@ -8,13 +8,14 @@ import numpy as np
 from scipy import sparse
 
 from similarity.engine.arrays import Ints, Prepared, pack, unpack
-from similarity.engine.index import BLOCK, LARGEST_TILE, Index, build_index
-from similarity.engine.kernel import PRODUCT, Rows, Scoring, Sources
+from similarity.engine.index import BLOCK, Index, build_index
+from similarity.engine.layout import Fans, Rows, Scoring, Sources
 from similarity.engine.parameters import RatingParameters
 from similarity.engine.ranking import LIKE, Identity, Ranking, Showing
 from similarity.engine.selection import rows_of, scoring_of, search, take_rows
 from similarity.engine.snapshot import Snapshot
 
+LARGEST_TILE = 24_576
 LEAST_SCORE = 1e-7
 """Below this, a cosine is what rounding leaves of zero."""
 
@@ -43,8 +44,9 @@ def prepare_cosine(
     lengths = np.sqrt(squares.sum(axis=1))
     scales = 1 / np.where(lengths > 0, lengths, 1)
     order = np.argsort(-lengths, kind="stable").astype(np.int32)
-    tile_size = min(LARGEST_TILE, (len(order) // BLOCK + 1) * BLOCK)
-    scoring = scoring_of(PRODUCT, 0, 0, LEAST_SCORE, scales[order], np.zeros(len(order)))
+    tiles = len(order) // LARGEST_TILE + 1
+    tile_size = (len(order) // tiles // BLOCK + 1) * BLOCK
+    scoring = scoring_of(order, identity.seeds, scales, np.zeros(len(order)), LEAST_SCORE)
     prepared = {
         **pack("index", build_index(matrix, order, tile_size)),
         **pack("scoring", scoring),
@@ -60,15 +62,14 @@ def prepare_cosine(
 
 def rank(prepared: Prepared, rows: Ints, k: int, showing: Showing = Showing.NONE) -> Ranking:
     identity = unpack("identity", Identity, prepared)
-    likes = vectors = take_rows(unpack("vectors", Rows, prepared), rows)
-    like_index = None
+    vectors, fans = take_rows(unpack("vectors", Rows, prepared), rows), None
     if showing is not Showing.NONE:
         likes = take_rows(unpack("likes", Rows, prepared), rows)
-        like_index = unpack("like_index", Index, prepared)
-    scales, offsets = prepared["scales"][rows], np.zeros(len(rows))
-    sources = Sources(rows, identity.seeds[rows], scales, offsets, vectors, likes)
+        fans = Fans(unpack("like_index", Index, prepared), likes)
+    units, offsets = np.ones(len(rows)), np.zeros(len(rows))
+    sources = Sources(rows, identity.seeds[rows], units, prepared["scales"][rows], offsets, vectors)
     index, scoring = unpack("index", Index, prepared), unpack("scoring", Scoring, prepared)
-    return search(index, scoring, identity, sources, k, showing, like_index)
+    return search(index, scoring, identity, sources, k, showing, fans=fans)
 
 
 def _with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:

@@ -5,11 +5,23 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from similarity.engine import kernel
-from similarity.engine.arrays import Doubles, Floats, Ints, Longs
+from similarity.engine.arrays import Doubles, Floats, Ints, Longs, Seeds
 from similarity.engine.cores import core_count, on_all_cores
 from similarity.engine.index import BLOCK, Index
-from similarity.engine.kernel import Heap, Rows, Scoring, Scratch, Sources
-from similarity.engine.ranking import ENOUGH_FANS, Identity, Ranking, Showing
+from similarity.engine.layout import (
+    BOUND,
+    CANDIDATE,
+    CURSOR,
+    Fans,
+    Formula,
+    Heap,
+    Records,
+    Rows,
+    Scoring,
+    Scratch,
+    Sources,
+)
+from similarity.engine.ranking import Identity, Ranking, Showing
 
 SPARE = 14
 """Candidates gathered beyond k, so that most shown lists fill in one pass. Changes only speed."""
@@ -34,13 +46,17 @@ def take_rows(rows: Rows, chosen: Ints) -> Rows:
 
 
 def scoring_of(
-    formula: int, a: float, b: float, least: float, scales: Doubles, offsets: Doubles
+    order: Ints, seeds: Seeds, scales: Doubles, offsets: Doubles, least: float
 ) -> Scoring:
-    """`scales` and `offsets` are the candidates', in the index's order."""
-    padding = (0, -len(scales) % BLOCK)
-    scales, offsets = np.pad(scales, padding, "edge"), np.pad(offsets, padding, "edge")
-    largest = (values.reshape(-1, BLOCK).max(axis=1) for values in (scales, offsets))
-    return Scoring(formula, float(a), float(b), least, scales, offsets, *largest)
+    """From values by row, and the row at each position of the index."""
+    rows = np.pad(order, (0, -len(order) % BLOCK), "edge")  # Padding never has a sum.
+    candidates = np.empty(len(rows), CANDIDATE)
+    candidates["scale"], candidates["offset"] = scales[rows], offsets[rows]
+    candidates["seed"], candidates["row"] = seeds[rows], rows
+    blocks = candidates.reshape(-1, BLOCK)
+    bounds = np.empty(len(blocks), BOUND)
+    bounds["reach"], bounds["offset"] = 1 / blocks["scale"].max(1), blocks["offset"].max(1)
+    return Scoring(least, candidates, bounds)
 
 
 def search(
@@ -50,30 +66,30 @@ def search(
     sources: Sources,
     k: int,
     showing: Showing,
-    likes: Index | None = None,
+    formula: Formula | None = None,
+    fans: Fans | None = None,
 ) -> Ranking:
-    """Rank every item for each source, on all cores. With `likes`, shown entries need fans."""
+    """Rank every item for each source, on all cores. See `kernel.rank_by_index`."""
     out = Ranking.blank(len(sources.rows), k, showing)
-    identity = identity.under(showing)
-    least_fans = 0 if likes is None or showing is Showing.NONE else ENOUGH_FANS
+    identity, slots = identity.under(showing), index.tile_size
 
     def rank(chosen: Longs) -> None:
-        sums = np.zeros((2, index.tile_size))
-        cursors = (
-            np.empty((np.diff(rows.starts).max(initial=0), 2), np.int64)
-            for rows in (sources.vectors, sources.likes)
-        )
-        heap, scratch = _heap(identity, k, showing), Scratch(sums[0], sums[1], *cursors)
+        sums = np.zeros(slots, np.int32) if formula else np.zeros(slots)
         kernel.rank_by_index(
             index,
+            formula and formula._replace(terms=np.empty(len(index.values), np.int32)),
+            fans and fans._replace(cursors=_cursors(fans.likes), counts=np.empty(slots)),
             scoring,
-            likes or index,
-            least_fans,
-            identity,
+            identity.groups,
             sources,
             chosen,
-            heap,
-            scratch,
+            _heap(identity, k, showing),
+            Scratch(
+                sums,
+                np.empty((slots // BLOCK, 2), np.uint64),
+                np.empty(slots, np.uint16),
+                _cursors(sources.vectors),
+            ),
             out,
         )
 
@@ -97,12 +113,14 @@ def select(
     the candidates' rows (-1 for none, nobody twice), their fans, and whether each may be shown.
     A score of -inf or NaN is never listed. `identity` is already `under(showing)`.
     """
-    nothing = np.zeros((0, 0), np.int32)
-    candidates, fans, supported = listed or (nothing, nothing, nothing.astype(np.bool_))
     heap = _heap(identity, out.indices.shape[1], showing)
-    kernel.rank_by_scores(scores, candidates, fans, supported, identity, rows, heap, out)
+    kernel.rank_by_scores(np.ascontiguousarray(scores), listed, identity, rows, heap, out)
 
 
 def _heap(identity: Identity, k: int, showing: Showing) -> Heap:
     size = k if showing is Showing.NONE else k + SPARE
-    return Heap(np.empty(size, np.int64), np.empty((size, 2), np.int32), identity.limits.copy())
+    return Heap(np.empty(size, np.int64), np.empty(size, np.int64), identity.limits.copy())
+
+
+def _cursors(rows: Rows) -> Records:
+    return np.zeros(np.diff(rows.starts).max(initial=0), CURSOR)

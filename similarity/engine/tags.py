@@ -14,29 +14,30 @@ from scipy import sparse
 
 from similarity.engine.arrays import Doubles, Floats, Ints, Prepared, Seeds, pack, unpack
 from similarity.engine.index import Index, build_index
-from similarity.engine.kernel import TAG_DRAFT, TAG_SCORE, Rows, Scoring, Sources
+from similarity.engine.layout import TAG_DRAFT, TAG_SCORE, Formula, Rows, Scoring, Sources
 from similarity.engine.parameters import Parameters, TagParameters
 from similarity.engine.ranking import Identity, Ranking, Showing
 from similarity.engine.selection import rows_of, scoring_of, search, take_rows
 from similarity.engine.snapshot import Snapshot
 
-TILE_SIZE = 2048
+TILE_SIZE = 8192
 
 
 def prepare(snapshot: Snapshot, params: Parameters) -> Prepared:
     """The tag score if `params` has its a and b, and the draft if it has none."""
-    scored = isinstance(params, TagParameters)
-    formula = TAG_SCORE if scored else TAG_DRAFT
-    a, b = (params.a, params.b) if isinstance(params, TagParameters) else (0.0, 0.0)
+    formula = Formula(TAG_DRAFT, 0.0, 0.0)
+    if isinstance(params, TagParameters):
+        formula = Formula(TAG_SCORE, float(params.a), float(params.b))
     matrix = snapshot.tags.copy()
-    matrix.data = _indexed(formula, matrix.data)
+    matrix.data = _indexed(formula.name, matrix.data)
     matrix.eliminate_zeros()
     vectors = rows_of(matrix)
-    offsets = -b * _sums_of_powers(vectors, 6)
+    offsets = -formula.b * _sums_of_powers(vectors, 6)
     order = _order(matrix, offsets)
-    scoring = scoring_of(formula, a, b, -np.inf, np.ones(len(order)), offsets[order])
+    scoring = scoring_of(order, snapshot.seeds, np.ones(len(order)), offsets, -np.inf)
     return {
         **pack("index", build_index(matrix, order, TILE_SIZE)),
+        **pack("formula", formula),
         **pack("scoring", scoring),
         **pack("vectors", vectors),
         **pack("identity", snapshot.identity),
@@ -56,8 +57,7 @@ def rank_weights(
 
     `row` is -1 for an item that the snapshot lacks, and a column is -1 for a tag that it lacks.
     """
-    formula = int(prepared["scoring.formula"])
-    values = _indexed(formula, weights)
+    values = _indexed(int(prepared["formula.name"]), weights)
     whole = Rows(np.array([0, len(values)]), columns, values)
     known = (columns >= 0) & (values > 0)
     shared = Rows(np.array([0, known.sum()]), columns[known], values[known])
@@ -73,14 +73,19 @@ def _search(
     showing: Showing,
     whole: Rows | None = None,
 ) -> Ranking:
-    scoring = unpack("scoring", Scoring, prepared)
-    if scoring.formula == TAG_SCORE:
-        offsets = -scoring.a * _sums_of_powers(whole or vectors, 6)
+    formula, whole = unpack("formula", Formula, prepared), whole or vectors
+    if formula.name == TAG_SCORE:
+        offsets = -formula.a * _sums_of_powers(whole, 6)
+        most = (1 + formula.a + 1.25 * formula.b) * _sums_of_powers(whole, 1)
     else:
-        offsets = -_sums_of_powers(whole or vectors, 2) / 20
-    sources = Sources(rows, seeds, np.ones(len(rows)), offsets, vectors, vectors)
-    index, identity = unpack("index", Index, prepared), unpack("identity", Identity, prepared)
-    return search(index, scoring, identity, sources, k, showing)
+        offsets = -_sums_of_powers(whole, 2) / 20
+        most = 2 * _sums_of_powers(whole, 1)
+    # No candidate's sum can pass `most`, so these are the finest units that fit an int32.
+    units = 2.0 ** (np.ceil(np.log2(np.maximum(1.001 * most, 1))) - 31)
+    sources = Sources(rows, seeds, units, np.ones(len(rows)), offsets, vectors)
+    index, scoring = unpack("index", Index, prepared), unpack("scoring", Scoring, prepared)
+    identity = unpack("identity", Identity, prepared)
+    return search(index, scoring, identity, sources, k, showing, formula=formula)
 
 
 def _indexed(formula: int, weights: Floats) -> Floats:
@@ -101,7 +106,7 @@ def _order(matrix: sparse.csr_array, offsets: Doubles) -> Ints:
     The first turns those tags into stretches, and the second keeps each block's bound tight.
     """
     counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
-    commonest = np.argsort(-counts, kind="stable")[: max(0, len(offsets).bit_length() - 7)]
+    commonest = np.argsort(-counts, kind="stable")[: max(0, len(offsets).bit_length() - 12)]
     bits = np.zeros(matrix.shape[1])
     bits[commonest] = 0.5 ** np.arange(len(commonest))
     pattern = matrix.sign() @ bits
