@@ -1,0 +1,2 @@
+from listening.admin import participants as participants
+from listening.admin import studies as studies

@@ -1,1 +1,0 @@
-"""Studies, trials and ballots."""

@@ -1,0 +1,1 @@
+"""From a draft's settings to frozen lists and clips."""
