@@ -65,7 +65,7 @@ def _run(arguments: list[str]) -> None:
             execute_from_command_line(["segue", *arguments])
         return
     django.setup()
-    if arguments[0] in get_commands().keys() - WITHOUT_TABLES:
+    if arguments[0] in get_commands().keys() - WITHOUT_TABLES or arguments == ["migrate"]:
         migrate_if_needed()
     execute_from_command_line(["segue", *arguments])
 
@@ -83,7 +83,9 @@ def _explained(error: Exception) -> str:
 
 def _use_demo_home() -> None:
     """Keep the fictional catalogue away from the owner's database, broker and storage."""
+    from segue.environment import SHARED_SERVICES
+
     os.environ["SEGUE_HOME"] = str(Path(os.environ.get("SEGUE_HOME") or "segue-data") / "demo")
     os.environ["SEGUE_DEMO"] = "true"
-    for name in ("DATABASE_URL", "CELERY_BROKER_URL", "SEGUE_STORAGE"):
+    for name in SHARED_SERVICES:
         os.environ.pop(name, None)

@@ -12,6 +12,8 @@ from django.core.exceptions import ImproperlyConfigured
 Number = TypeVar("Number", int, float)
 YES, NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 SQLITE = "django.db.backends.sqlite3"
+SHARED_SERVICES = ("DATABASE_URL", "CELERY_BROKER_URL", "SEGUE_STORAGE")
+"""With none of these set, all state is in the home."""
 
 
 def text(name: str, default: str = "") -> str:

@@ -10,14 +10,12 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
-from django.conf import settings
 from django.core import checks
 from django.core.management.base import CommandError
 
 from segue.operations.checks import unreachable_services
-from segue.operations.starting import database_kept_open, hold_home
+from segue.operations.starting import child_environment, database_kept_open, hold_home
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 STOP_SECONDS = 10
@@ -111,12 +109,10 @@ class Child:
     def _start(self) -> None:
         self.lifeline, theirs = socket.socketpair()
         arguments = [self.role, *map(str, (theirs.fileno(), *self.descriptors))]
-        paths = filter(None, [os.environ.get("PYTHONPATH"), str(Path(__file__).parents[2])])
-        inherited = {"SEGUE_HOME": str(settings.SEGUE_HOME), "PYTHONPATH": os.pathsep.join(paths)}
         with theirs:
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "segue.operations.children", *arguments],
-                env=os.environ | inherited,
+                env=child_environment(),
                 stdin=subprocess.DEVNULL,
                 stdout=sys.__stderr__,
                 pass_fds=[theirs.fileno(), *self.descriptors],

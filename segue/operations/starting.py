@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 
 from django.conf import settings
 from django.core.management.base import CommandError
@@ -25,6 +26,13 @@ def start_service() -> None:
     except OperationalError as error:
         logger.warning("Starting without the database, which does not answer: %s", error)
     connections.close_all()
+
+
+def child_environment() -> dict[str, str]:
+    """For `python -P -m segue…` to find this copy of Segue and this home, from any folder."""
+    paths = filter(None, [os.environ.get("PYTHONPATH"), str(Path(__file__).parents[2])])
+    ours = {"SEGUE_HOME": str(settings.SEGUE_HOME), "PYTHONPATH": os.pathsep.join(paths)}
+    return dict(os.environ) | ours
 
 
 @cache
