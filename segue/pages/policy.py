@@ -12,3 +12,8 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": ["'none'"],
     }
 }
+
+
+def frame_ancestors(origins: list[str]) -> list[str]:
+    """Who may frame the slider. An origin is often typed with a space before or a slash after."""
+    return [SELF, *(origin.strip().rstrip("/") for origin in origins if origin.strip())]

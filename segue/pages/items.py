@@ -1,0 +1,53 @@
+"""The pages of an album and of a song."""
+
+from typing import Any
+
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from catalog.models import Album, Item, Song, TagWeight
+from segue.pages.finding import page_of
+from segue.pages.media import playable_ids
+from segue.pages.paging import Page
+from segue.pages.ratings import stars_given
+from segue.pages.shelves import shelf_of, shelves_of_album
+from similarity.models import Place
+from similarity.playlists import MOST_SEEDS
+
+FIRST_TAGS = 12
+SONGS_PER_PAGE = 200
+
+
+@page_of(Album.objects.select_related("artist"), lambda item: not item.hidden)
+def album(request: HttpRequest, item: Item) -> HttpResponse:
+    order = F("disc_number").asc(nulls_first=True), F("track_number").asc(nulls_last=True), "pk"
+    rows = item.songs.filter(hidden=False).select_related("artist").order_by(*order)
+    songs = Page.of(request, rows, SONGS_PER_PAGE)
+    context = {
+        "songs": songs,
+        "has_discs": len({song.disc_number or 1 for song in songs.rows}) > 1,
+        "seeds": [song.pk for song in songs.rows[:MOST_SEEDS]],
+        "playable": playable_ids(request, songs.rows),
+        "shelves": shelves_of_album(item).values(),
+    }
+    return render(request, "pages/album.html", context | _particulars(request, item))
+
+
+@page_of(Song.objects.select_related("artist", "album"), lambda item: not item.hidden)
+def song(request: HttpRequest, item: Item) -> HttpResponse:
+    shelf = shelf_of(item, Place.SIMILAR_SONGS)
+    playable = playable_ids(request, [item, *(entry.item for entry in shelf.entries)])
+    context = {"shelf": shelf, "playable": playable, "list_plays": bool(playable - {item.pk})}
+    return render(request, "pages/song.html", context | _particulars(request, item))
+
+
+def _particulars(request: HttpRequest, item: Item) -> dict[str, Any]:
+    weights = TagWeight.objects.counted().filter(item=item).order_by("-weight", "tag__name")
+    tags = list(weights.values_list("tag", "tag__name", "weight"))
+    return {
+        "item": item,
+        "tags": tags[:FIRST_TAGS],
+        "more_tags": tags[FIRST_TAGS:],
+        "stars": stars_given(request, item),
+    }
