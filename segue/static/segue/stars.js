@@ -7,8 +7,8 @@ for (const type of ["htmx:responseError", "htmx:sendError"]) {
   });
 }
 
-document.addEventListener("click", (event) => {
-  if (event.target.matches(".rating [value=remove]")) {
-    event.target.form.querySelector(".stars button").focus();
+document.addEventListener("htmx:afterSettle", (event) => {
+  if (document.activeElement === document.body) {
+    event.target.querySelector(".stars button")?.focus({ preventScroll: true });
   }
 });
