@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.utils import timezone
 
 from catalog.models import Album, Item, Kind
+from listening.models import Study
 from segue.pages import stock
 from segue.pages.browsing import newest
 from segue.pages.media import playable_ids
@@ -17,6 +18,7 @@ from similarity.models import Place
 NEW_IN = 12
 FIRST_TAGS = 18
 CONTENDERS = 12
+INVITATIONS = 3
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -29,6 +31,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "playable": playable_ids(request, songs),
         "featured": featured,
         "shelf": featured and shelf_of(featured, Place.SIMILAR_ALBUMS),
+        "studies": Study.objects.inviting()[:INVITATIONS],
         "counts": stock.item_counts(),
         "tags": stock.commonest_tags()[:FIRST_TAGS],
     }

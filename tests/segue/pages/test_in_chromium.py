@@ -53,7 +53,7 @@ def test_on_a_phone_the_shelf_slides_and_no_page_does(page, stock_shop):
         assert page.locator("main").evaluate("main => main.scrollWidth") <= 360, address
     shelf = page.get_by_role("region", name="Similar albums")
     shelf.get_by_role("button", name="Scroll on").click()
-    expect(shelf.get_by_role("listitem").last).to_be_in_viewport(ratio=0.9)
+    expect(shelf.locator(".cover").last).to_be_in_viewport(ratio=0.9)
 
 
 def test_a_broken_cover_gives_way_to_a_generated_one(page, shop, live_server):
