@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import QuerySet, URLField
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
@@ -26,6 +26,7 @@ class NamedAdmin(MergeableAdmin):
     inputs = (Input.ITEMS,)
     ordering = BY_NAME
     search_fields = ["search_key"]
+    formfield_overrides = {URLField: {"assume_scheme": "https"}}
     readonly_fields: Any = ["kept_fields", "duplicates"]
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:

@@ -41,6 +41,22 @@ class TagAdmin(MergeableAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).prefetch_related("aliases")
 
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        changelist = super().get_changelist_instance(request)
+        self._count_uses(*changelist.result_list)
+        return changelist
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
+        if tag := super().get_object(request, object_id, from_field):
+            self._count_uses(tag)
+        return tag
+
+    def _count_uses(self, *tags: Any) -> None:
+        """Only for the tags on a page. As an annotation, it would be counted for every tag."""
+        counts = dict(self.rows(*tags).values_list("pk", uses()))
+        for tag in tags:
+            tag.uses = counts.get(tag.pk, 0)
+
     def retagged(self, rows: QuerySet[Any]) -> Iterable[int]:
         return tagging.songs_tagged(rows.values_list("pk", flat=True))
 
@@ -53,7 +69,7 @@ class TagAdmin(MergeableAdmin):
 
     @admin.display(description="Albums and songs", ordering=uses())
     def used(self, tag: Tag) -> str:
-        count = tag.weights.filter(weight__gt=0).count() if tag.pk else 0
+        count = getattr(tag, "uses", 0)
         return list_link(f"{count:,}", TagWeight, tag=tag.pk) if count else "0"
 
     @admin.display(description="Aliases")

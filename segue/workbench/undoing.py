@@ -58,12 +58,14 @@ def undo(edit_id: int, by: str) -> None:
         for label, rows in edit.changes.items()
     }
     tables = {model: _surviving(model, changes) for model, changes in tables.items()}
+    plans = [_Plan(model, changes) for model, changes in tables.items()]
+    if not any(plans):
+        raise UndoError("What it changed has been deleted since.")
     try:
-        restored = sum(_restore(model, changes) for model, changes in tables.items())
+        for plan in plans:
+            plan.carry_out()
     except IntegrityError as error:
         raise UndoError("Something else has taken its old name, id or place since.") from error
-    if not restored:
-        raise UndoError("What it changed has been deleted since.")
     for model, changes in tables.items():
         _refuse_merged(model, changes)
     _settle(tables)
@@ -106,30 +108,39 @@ def _current(model: type[Model], changes: list[Change]) -> dict[Key, Values]:
     return current
 
 
-def _restore(model: type[Model], changes: list[Change]) -> int:
-    """Write the old values, and return how many rows that concerned."""
-    current, keys = _current(model, changes), key_columns(model)
-    spare, lost, updates = [], [], defaultdict(list)
-    for key, before, after in changes:
-        now = current.get(key)
-        if now is None and model is TagWeight:
-            now = dict.fromkeys(after or ())
-        if after is None:
-            lost.append(model(**dict(zip(keys, key, strict=True)), **before or {}))
-        elif now is None:
-            continue
-        elif any(now[name] != after[name] for name in after.keys() - {"edited_fields"}):
-            raise UndoError(f"{_called(model, key)} has changed since. Undo that change first.")
-        elif before is None:
-            spare.append(key[0])
-        else:
-            updates[json.dumps(_reverted(now, before, after))].append(key)
-    for batch in batches(spare):
-        model._base_manager.filter(pk__in=batch).delete()
-    for values, alike in updates.items():
-        _update(model, alike, json.loads(values))
-    model._base_manager.bulk_create(lost, batch_size=1000)
-    return len(spare) + len(lost) + sum(map(len, updates.values()))
+class _Plan:
+    """How to give one model's rows their old values. Making it refuses what has changed since."""
+
+    def __init__(self, model: type[Model], changes: list[Change]) -> None:
+        self.model = model
+        self.added: list[Any] = []
+        self.deleted: list[Model] = []
+        self.updated: dict[str, list[Key]] = defaultdict(list)  # By their old values, as JSON.
+        current, keys = _current(model, changes), key_columns(model)
+        for key, before, after in changes:
+            now = current.get(key)
+            if now is None and model is TagWeight:
+                now = dict.fromkeys(after or ())
+            if after is None:
+                self.deleted.append(model(**dict(zip(keys, key, strict=True)), **before or {}))
+            elif now is None:
+                continue
+            elif any(now[name] != after[name] for name in after.keys() - {"edited_fields"}):
+                raise UndoError(f"{_called(model, key)} has changed since. Undo that change first.")
+            elif before is None:
+                self.added.append(key[0])
+            else:
+                self.updated[json.dumps(_reverted(now, before, after))].append(key)
+
+    def __bool__(self) -> bool:
+        return bool(self.added or self.deleted or self.updated)
+
+    def carry_out(self) -> None:
+        for batch in batches(self.added):
+            self.model._base_manager.filter(pk__in=batch).delete()
+        for values, keys in self.updated.items():
+            _update(self.model, keys, json.loads(values))
+        self.model._base_manager.bulk_create(self.deleted, batch_size=1000)
 
 
 def _reverted(now: Values, before: Values, after: Values) -> Values:

@@ -6,6 +6,7 @@ from catalog import jobs, tagging
 from catalog.admin.links import admin_url, list_url
 from catalog.merging import merge_items
 from catalog.models import Album, Tag
+from similarity.computing import compute_queued_shards
 from similarity.lists import neighbors
 from similarity.models import Method, Override
 from similarity.runs import request_run
@@ -52,7 +53,7 @@ def test_an_edit_made_during_a_run_is_not_lost_when_it_publishes(editor, album):
     run = request_run(Method.objects.get(slug="album-tags"))
     jobs.perform(run)
     save(editor, album, JAZZIER)
-    jobs.perform(run.shards.get())
+    compute_queued_shards()
     assert Method.objects.get(slug="album-tags").current == run
     assert titles(album)[0] == "Blue"
 
