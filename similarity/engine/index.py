@@ -23,13 +23,16 @@ SEGMENT = np.dtype([("tile", "i4"), ("first", "i4"), ("start", "u4"), ("stop", "
 """Its tile; a stretch's first slot, or SCATTERED; and its range in `values`."""
 
 
+Values = Floats | NDArray[np.int8]
+
+
 class Index(NamedTuple):
     tile_size: int
     order: Ints  # The row of the item at each position.
     first_segments: Longs  # Column c owns segments[first_segments[c] : first_segments[c + 1]].
     segments: NDArray[Any]  # With a spare one at the end, for the kernel to look ahead into.
     slots: NDArray[np.uint16]  # Where in its tile each scattered value belongs.
-    values: Floats
+    values: Values
 
 
 def build_index(matrix: sparse.csr_array, order: Ints, tile_size: int) -> Index:
@@ -43,13 +46,13 @@ def build_index(matrix: sparse.csr_array, order: Ints, tile_size: int) -> Index:
         np.zeros(columns.shape[1] + 1, np.int64),
         np.zeros(most_segments + 1, SEGMENT),
         np.zeros(size, np.uint16),
-        np.zeros(size, np.float32),
+        np.zeros(size, columns.dtype),
     )
     segments, values = _fill(
         index,
         columns.indptr.astype(np.int64),
         columns.indices.astype(np.int32, copy=False),
-        columns.data.astype(np.float32, copy=False),
+        columns.data,
     )
     return index._replace(
         segments=index.segments[: segments + 1],
@@ -59,7 +62,7 @@ def build_index(matrix: sparse.csr_array, order: Ints, tile_size: int) -> Index:
 
 
 @njit(cache=True, nogil=True)
-def _fill(index: Index, starts: Longs, positions: Ints, data: Floats) -> tuple[int, int]:
+def _fill(index: Index, starts: Longs, positions: Ints, data: Values) -> tuple[int, int]:
     """Write the segments of every column, and return how many segments and values that took."""
     segments, slots, values = index.segments, index.slots, index.values
     loose = np.empty(index.tile_size, np.int64)

@@ -10,8 +10,8 @@ z = x*y with a scale for each item. A shared tag's term is always positive, so u
 formula an item is a candidate exactly when its sum is above zero.
 
 The order of the columns must not decide a tie. Tag terms are therefore summed as whole numbers of
-a tiny unit, and products, of which there may be millions, in float64. A score is rounded to
-float32 once.
+a tiny unit. Products are summed as whole numbers where they are such, and else in float64. A score
+is rounded to float32 once.
 
 The formulas and the selection share this file because Numba's cache does not notice an edit to a
 compiled function in another. Indices are unsigned where it spares a test for negative ones.
@@ -121,7 +121,7 @@ def _start(index: Index, rows: Rows, source: int, cursors: Records) -> Number:
 
 @compiled
 def _term(
-    index: Index, formula: Formula | None, weight: float, shift: Number, at: Number
+    index: Index, formula: Formula | None, weight: Number, shift: Number, at: Number
 ) -> Number:
     if formula is None:
         return weight * index.values[at]
@@ -142,7 +142,7 @@ def _add_tile(
                 prefetch(slots, j)
                 prefetch(index.values, j)
         cursor = cursors[i]
-        at, weight, shift = cursor.at, cursor.weight, cursor.shift
+        at, weight, shift = cursor.at, sums.dtype.type(cursor.weight), cursor.shift
         while at < cursor.stop and segments[at].tile == tile:
             start, stop = uint64(segments[at].start), uint64(segments[at].stop)
             if segments[at].first == SCATTERED:
@@ -160,12 +160,20 @@ def _add_tile(
 
 @compiled
 def _sift(
-    scoring: Scoring, base: int, size: int, floor: float, per_unit: float, scratch: Scratch
+    scoring: Scoring,
+    base: int,
+    start: int,
+    stop: int,
+    floor: float,
+    per_unit: float,
+    scratch: Scratch,
 ) -> Number:
     """Gather and count the slots whose sums could reach the floor, by their block's bounds."""
     bounds, marks = scoring.bounds[base // BLOCK :], scratch.marks
     marked = count = uint64(0)
-    for block in range(size // BLOCK):  # Without a branch, which could not be predicted.
+    for block in range(
+        start // BLOCK, stop // BLOCK
+    ):  # Without a branch, which could not be predicted.
         needed = (floor - bounds[block].offset) * bounds[block].reach * per_unit
         bits = above(scratch.sums, block * BLOCK, max(needed, 0.0))
         marks[marked, 0], marks[marked, 1] = block * BLOCK, bits
@@ -322,25 +330,27 @@ def rank_by_index(
                     _add_tile(fans.inverted, None, likers, tile, fans.counts)
                 if not _add_tile(index, formula, cursors, tile, scratch.sums):
                     continue
-                for slot in scratch.hopefuls[
-                    : _sift(scoring, base, size, floor, 1 / unit, scratch)
-                ]:
-                    candidate = scoring.candidates[uint64(base + slot)]
-                    part = scratch.sums[slot] * unit * candidate.scale + candidate.offset
-                    if part < floor or candidate.row == own:
-                        continue
-                    count = 0
-                    if fans is not None:
-                        count = int(fans.counts[slot])
-                        count = count if count >= ENOUGH_FANS else UNSUPPORTED
-                    if picky and (
-                        count == UNSUPPORTED or not _has_room(heap, groups, candidate.row)
-                    ):
-                        continue
-                    key = _key(part * scale + offset, seed, candidate.seed)
-                    if key > heap.keys[0]:
-                        _sink(heap, len(heap.keys), key, _entry(candidate.row, count))
-                        floor = (_floor(heap) - offset) * (1 / scale)
+                stop = 0
+                while stop < size:  # In growing spans, since the floor rises fastest at first.
+                    start, stop = stop, min(size, 2 * stop + base + 4 * BLOCK)
+                    hopefuls = _sift(scoring, base, start, stop, floor, 1 / unit, scratch)
+                    for slot in scratch.hopefuls[:hopefuls]:
+                        candidate = scoring.candidates[uint64(base + slot)]
+                        part = scratch.sums[slot] * unit * candidate.scale + candidate.offset
+                        if part < floor or candidate.row == own:
+                            continue
+                        count = 0
+                        if fans is not None:
+                            count = int(fans.counts[slot])
+                            count = count if count >= ENOUGH_FANS else UNSUPPORTED
+                        if picky and (
+                            count == UNSUPPORTED or not _has_room(heap, groups, candidate.row)
+                        ):
+                            continue
+                        key = _key(part * scale + offset, seed, candidate.seed)
+                        if key > heap.keys[0]:
+                            _sink(heap, len(heap.keys), key, _entry(candidate.row, count))
+                            floor = (_floor(heap) - offset) * (1 / scale)
                 scratch.sums[:size] = 0
             finished = _record(heap, groups, own, picky, out, source)
             picky = True

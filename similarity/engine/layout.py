@@ -59,7 +59,7 @@ class Fans(NamedTuple):
     inverted: Index
     likes: Rows  # The sources'.
     cursors: Records = np.zeros(0, CURSOR)
-    counts: Doubles = np.zeros(0)
+    counts: Ints = np.zeros(0, np.int32)
 
 
 class Heap(NamedTuple):

@@ -26,36 +26,42 @@ def prepare(snapshot: Snapshot, params: RatingParameters) -> Prepared:
 
 
 def centred(ratings: sparse.csr_array, params: RatingParameters) -> sparse.csr_array:
-    return _with_values(ratings, ratings.data - np.float32(params.bias))
+    return _without_zeros(
+        _refilled(ratings, (ratings.data - params.bias).astype(np.float32, copy=False))
+    )
 
 
 def likes_of(ratings: sparse.csr_array) -> sparse.csr_array:
     """Ones where a listener likes an item."""
-    return _with_values(ratings, ratings.data > LIKE)
+    return _without_zeros(_refilled(ratings, (ratings.data > LIKE).astype(np.float32)))
 
 
 def prepare_cosine(
     matrix: sparse.csr_array, identity: Identity, likes: sparse.csr_array | None = None
 ) -> Prepared:
     """Prepare the cosine of any matrix's rows. Without `likes`, it gives plain rankings only."""
-    squares = sparse.csr_array(
-        (np.square(matrix.data, dtype=np.float64), matrix.indices, matrix.indptr), matrix.shape
-    )
-    lengths = np.sqrt(squares.sum(axis=1))
+    lengths = np.sqrt(_refilled(matrix, np.square(matrix.data, dtype=np.float64)).sum(axis=1))
     scales = 1 / np.where(lengths > 0, lengths, 1)
     order = np.argsort(-lengths, kind="stable").astype(np.int32)
     tiles = len(order) // LARGEST_TILE + 1
     tile_size = (len(order) // tiles // BLOCK + 1) * BLOCK
     scoring = scoring_of(order, identity.seeds, scales, np.zeros(len(order)), LEAST_SCORE)
+    # Stars and plays are small whole numbers, which take half the memory to index and to sum.
+    fits = lengths.max(initial=0) ** 2 < 2**31 - 1 and abs(matrix.data).max(initial=0) < 128
+    whole = fits and (matrix.data == matrix.data.astype(np.int8)).all()
+    values = matrix.data.astype(np.int8 if whole else np.float32, copy=False)
     prepared = {
-        **pack("index", build_index(matrix, order, tile_size)),
+        **pack("index", build_index(_refilled(matrix, values), order, tile_size)),
         **pack("scoring", scoring),
         **pack("vectors", rows_of(matrix)),
         **pack("identity", identity),
         "scales": scales,
     }
     if likes is not None:
-        prepared |= pack("like_index", build_index(likes, order, tile_size))
+        prepared |= pack(
+            "like_index",
+            build_index(_refilled(likes, likes.data.astype(np.int8)), order, tile_size),
+        )
         prepared |= pack("likes", rows_of(likes))
     return prepared
 
@@ -72,9 +78,13 @@ def rank(prepared: Prepared, rows: Ints, k: int, showing: Showing = Showing.NONE
     return search(index, scoring, identity, sources, k, showing, fans=fans)
 
 
-def _with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
-    """A matrix of the same pattern with other values, less the zeros among them."""
-    pattern = matrix.indices.copy(), matrix.indptr.copy()
-    result = sparse.csr_array((values.astype(np.float32), *pattern), matrix.shape)
-    result.eliminate_zeros()
-    return result
+def _refilled(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
+    """Other values in the same cells. The cells' arrays are shared, and not copied."""
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def _without_zeros(matrix: sparse.csr_array) -> sparse.csr_array:
+    if not matrix.data.all():
+        matrix = matrix.copy()
+        matrix.eliminate_zeros()
+    return matrix

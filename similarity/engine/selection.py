@@ -74,11 +74,12 @@ def search(
     identity, slots = identity.under(showing), index.tile_size
 
     def rank(chosen: Longs) -> None:
-        sums = np.zeros(slots, np.int32) if formula else np.zeros(slots)
+        whole = formula or index.values.dtype == np.int8
+        sums = np.zeros(slots, np.int32) if whole else np.zeros(slots)
         kernel.rank_by_index(
             index,
             formula and formula._replace(terms=np.empty(len(index.values), np.int32)),
-            fans and fans._replace(cursors=_cursors(fans.likes), counts=np.empty(slots)),
+            fans and fans._replace(cursors=_cursors(fans.likes), counts=np.empty(slots, np.int32)),
             scoring,
             identity.groups,
             sources,
