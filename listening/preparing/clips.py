@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 from uuid import uuid4
 
+from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.db.models import Count
@@ -39,6 +40,19 @@ class Copies:
         _for_each(make_one, wanted)
         return items.isdisjoint(self.failures)
 
+    def even_out(self) -> None:
+        """Repeat any short clip up to the others' size, so that no header tells it from them.
+
+        Clips are bare MP3 frames of one size, which can be joined and cut as bytes.
+        """
+        sizes = {item: default_storage.size(name) for item, name in self.names.items()}
+        longest = max(sizes.values(), default=0)
+        for item, size in sizes.items():
+            if size < longest:
+                with default_storage.open(self.names[item]) as clip:
+                    looped = clip.read() * (longest // size + 1)
+                self.names[item] = self._save(ContentFile(looped[:longest]))
+
     def complaints(self) -> list[str]:
         if not self.failures:
             return []
@@ -54,12 +68,15 @@ class Copies:
                 default_storage.delete(name)
 
     def _copy(self, item: int) -> str | None:
-        study = self.job.study
-        songs = [item] if study.level == Kind.SONG else _songs_of(item)
+        songs = [item] if self.job.study.level == Kind.SONG else _songs_of(item)
         if (original := next(filter(None, map(clip_of, songs)), None)) is None:
             return None
         with default_storage.open(original) as clip:
-            return default_storage.save(f"{study.folder}/{self.job.pk}-{uuid4().hex}.mp3", clip)
+            return self._save(clip)
+
+    def _save(self, content: "File[bytes]") -> str:
+        name = f"{self.job.study.folder}/{self.job.pk}-{uuid4().hex}.mp3"
+        return default_storage.save(name, content)
 
 
 def forget_clips(instance: Study, **_signal: Any) -> None:

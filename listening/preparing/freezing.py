@@ -31,6 +31,7 @@ def prepare(job: Preparation) -> None:
             break
     else:
         raise JobError("\n".join([*copies.complaints(), "Scan the music again, then try again."]))
+    copies.even_out()
     stimuli = _stimuli(study, plan, copies.names)
     study.record = _record(study, plan) | {"notes": plan.notes + copies.complaints()}
     with job.owned():

@@ -1,18 +1,22 @@
 """Plackett–Luce strengths, with intervals that take the participant as the unit."""
 
+from collections import Counter
+from itertools import permutations
 from typing import NamedTuple
 
 import choix
 import numpy as np
 from numpy.typing import NDArray
-from scipy import special, stats
+from scipy import optimize, special, stats
 
-from listening.statistics.votes import LEVEL, Panel, Vote
+from listening.statistics.votes import LEVEL, Panel
 
 ALPHA = 0.1
-"""choix's regularisation, without which an arm that never wins has no finite strength."""
+"""A little regularisation, without which an arm that never wins has no finite strength."""
 FEWEST_PARTICIPANTS = 5
 MOST_GROUPS = 30
+
+Logs = NDArray[np.float64]
 
 
 class Estimate(NamedTuple):
@@ -44,16 +48,32 @@ def strengths(panel: Panel, arms: int) -> list[Estimate]:
     return estimates
 
 
-def _fit(panel: Panel, arms: int, start: NDArray[np.float64] | None) -> NDArray[np.float64]:
-    orders = {vote: _rankings(vote, arms) for vote in {vote for votes in panel for vote in votes}}
-    rankings = [ranking for votes in panel for vote in votes for ranking in orders[vote]]
-    alpha = ALPHA * max(1, arms - 2)
-    fitted = choix.ilsr_rankings(arms, rankings, alpha, start, max_iter=10_000, tol=1e-6)
-    return np.asarray(fitted)
+def _fit(panel: Panel, arms: int, start: Logs | None) -> Logs:
+    """The log-strengths of greatest likelihood."""
+    counts = Counter(vote for votes in panel for vote in votes)
+    rankings = {
+        (most, least): [
+            (most, *middle, least)
+            for middle in permutations(arm for arm in range(arms) if arm not in (most, least))
+        ]
+        for most, least in counts
+    }
+    if arms > 3:
+        return _fit_partial(np.array(list(rankings.values())), list(counts.values()), start)
+    whole = [rankings[vote][0] for vote in counts.elements()]
+    return np.asarray(choix.ilsr_rankings(arms, whole, ALPHA, start, max_iter=10_000, tol=1e-6))
 
 
-def _rankings(vote: Vote, arms: int) -> list[list[int]]:
-    """A ballot as full rankings. The lists that it leaves tied each take each middle place once."""
-    most, least = vote
-    middle = [arm for arm in range(arms) if arm not in vote]
-    return [[most, *middle[turn:], *middle[:turn], least] for turn in range(max(1, len(middle)))]
+def _fit_partial(rankings: NDArray[np.int64], counts: list[int], start: Logs | None) -> Logs:
+    """A ballot on four or five lists leaves the middle unranked, which choix has no model for.
+
+    Its likelihood is the sum over the full rankings that it allows, which `rankings` has in a row.
+    """
+
+    def cost(logs: Logs) -> float:
+        from_last = logs[rankings[..., ::-1]]
+        each = (from_last - np.logaddexp.accumulate(from_last, axis=-1)).sum(axis=-1)
+        return float(ALPHA * (logs @ logs) - np.logaddexp.reduce(each, axis=-1) @ counts)
+
+    first = np.zeros(rankings.shape[-1]) if start is None else start
+    return np.asarray(optimize.minimize(cost, first, method="L-BFGS-B", tol=1e-12).x)

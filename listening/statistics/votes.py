@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from scipy import stats
@@ -42,7 +43,7 @@ def duel(panel: Panel, arm: int, rival: int) -> Tally:
         for votes in panel
     ]
     ahead, decided = sum(net > 0 for net in leanings), sum(net != 0 for net in leanings)
-    return Tally(ahead, decided, float(stats.binomtest(ahead, decided).pvalue) if decided else None)
+    return Tally(ahead, decided, _sign_test(ahead, decided) if decided else None)
 
 
 def winner(panel: Panel, arms: int) -> tuple[int, int, Tally] | None:
@@ -64,6 +65,11 @@ def winner(panel: Panel, arms: int) -> tuple[int, int, Tally] | None:
 def position_bias(counts: Sequence[int]) -> float | None:
     """The chi-squared p that votes ignore place, or None with fewer than five for each place."""
     return float(stats.chisquare(counts).pvalue) if sum(counts) >= 5 * len(counts) else None
+
+
+@lru_cache(maxsize=1024)
+def _sign_test(ahead: int, decided: int) -> float:
+    return float(stats.binomtest(ahead, decided).pvalue)
 
 
 def _tallies(choices: list[int], arms: int) -> list[Tally]:

@@ -5,13 +5,15 @@ from datetime import timedelta
 from random import Random
 from uuid import uuid4
 
+import av
+import numpy as np
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db.models import F
 from django.test import Client
 
-from catalog.models import AudioFile, Input, Listener, Rating, Revision
+from catalog.models import AudioFile, Input, Listener, Rating, Revision, Tag
 from listening.models import Hearing, Participant, PlaylistTest
 from listening.preparing.states import prepare_now
 from similarity.models import Method
@@ -37,6 +39,24 @@ def songs(db):
         )
     Revision.bump(Input.RATINGS)
     return made
+
+
+@pytest.fixture
+def recorded(songs, tmp_path):
+    """Settings for a study of six songs whose real files differ in length, level and tags."""
+    AudioFile.objects.all().delete()
+    for number, song in enumerate(songs[:12:2]):
+        path, rate = tmp_path / f"{song.title}.wav", (8000, 22050)[number % 2]
+        times = np.arange(rate * (5 + 8 * number)) / rate
+        tone = np.sin(2 * np.pi * (200 + 90 * number) * times) * 30_000 / 3**number
+        frame = av.AudioFrame.from_ndarray(tone.astype(np.int16)[None], "s16", "mono")
+        frame.sample_rate = rate
+        with av.open(path, "w") as file:
+            file.metadata.update(title=song.title, comment="Secret tag")
+            stream = file.add_stream("pcm_s16le", rate, layout="mono")
+            file.mux([*stream.encode(frame), *stream.encode()])
+        AudioFile.objects.create(song=song, path=str(path))
+    return {"list_length": 2, "pool_tag": Tag.objects.get(name="jazz")}
 
 
 @pytest.fixture
