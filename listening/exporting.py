@@ -17,7 +17,7 @@ SETTINGS = (
 
 
 def settings_of(study: Study) -> dict[str, Any]:
-    settings = {name: getattr(study, name) for name in SETTINGS} | study.record
+    settings: dict[str, Any] = {name: getattr(study, name) for name in SETTINGS} | study.record
     return settings | {"opened_at": study.opened_at and study.opened_at.isoformat()}
 
 
