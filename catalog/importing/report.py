@@ -109,6 +109,10 @@ class Report:
             yield f"  and {more:,} more"
 
 
+class UnreadableError(JobError):
+    """A whole file cannot be read. The message goes on from the file's name."""
+
+
 class BadRowsError(JobError):
     """Some rows are bad, so nothing was written."""
 

@@ -6,6 +6,7 @@ from catalog.importing import schema
 from catalog.importing.schema import LINE, Number, Table, Text
 
 _EDGES = "^[\\s\u200b\ufeff]+|[\\s\u200b\ufeff]+$"
+_UNSEEN = r"[\x01-\x08\x0e-\x1f\x7f]"  # What other systems leave of quotes and dashes they mangled.
 _FORMS = {
     "mbid": (r"^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$", "is not a MusicBrainz id."),
     "isrc": (r"^[A-Z0-9]{5}[0-9]{7}$", "is not an ISRC, which looks like GBAYE0601498."),
@@ -35,6 +36,8 @@ def validate(table: Table) -> None:
 
 
 def _tidied(text: pl.Expr, rule: Text) -> pl.Expr:
+    if rule.form == "name":
+        text = text.str.replace_all(_UNSEEN, "")
     text = text.str.normalize("NFC").str.replace_all(_EDGES, "")
     if rule.form == "name":
         text = text.str.replace_all(r"\s{2,}|[^\S ]", " ")

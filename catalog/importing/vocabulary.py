@@ -13,6 +13,7 @@ from catalog.models import Input, Revision, Tag
 from catalog.models.imports import TagId
 
 COLUMNS = ("tag", "tag_id", "tag_kind", "tag_ignored", "alias_of")
+_FIELDS = ("key", "name", "search_key", "kind")
 
 
 @dataclass(eq=False)
@@ -57,15 +58,23 @@ class Vocabulary:
             entry = self._entries.setdefault(key, _Entry(name, ignored=bool(ignored)))
             if kind and (not entry.kind or ((entry.new or entry.changed) and kind < entry.kind)):
                 entry.kind, entry.changed = kind, not entry.new
+        self._name_stand_ins(given)
         self._write_tags()
         self._write_aliases(dict(zip(keys, mentions["alias_of"], strict=True)))
         self.ids = pl.Series([self._entries[key].meant for key in keys], dtype=pl.Int32)
         if not session.dry_run:
             self._write_ids(dict(list(zip(mentions["tag_id"], self.ids, strict=True))[::-1]))
 
+    def _name_stand_ins(self, given: dict[str, str]) -> None:
+        """A tag known by its id alone takes the new name that a row gives it."""
+        for value, name in reversed(given.items()):
+            entry = self._entries[names.tag_key(name)]
+            if entry.new and self._held_names.get(value) == stand_in(value):
+                entry.id, entry.new, entry.changed = self._held[value], False, True
+
     def _write_tags(self) -> None:
         new = sorted((key, entry) for key, entry in self._entries.items() if entry.new)
-        changed = [[entry.kind, entry.id] for entry in self._entries.values() if entry.changed]
+        changed = [(key, entry) for key, entry in self._entries.items() if entry.changed]
         unchanged = len(self._entries) - len(new) - len(changed)
         self._session.report.count("tags", len(new), len(changed), unchanged)
         if self._session.dry_run:
@@ -73,16 +82,16 @@ class Vocabulary:
                 entry.id = next(self._session.unsaved_ids)
             return
         for batch in batches(new):
-            rows = [(key, e.name, names.search_key(e.name), e.kind, e.ignored) for key, e in batch]
-            frame = pl.DataFrame(
-                rows, ["key", "name", "search_key", "kind", "ignored"], orient="row"
-            )
+            rows = [[*_values(key, entry), entry.ignored] for key, entry in batch]
             with self._session.batch():
-                for (_, entry), pk in zip(batch, sql.insert_numbered(Tag, frame), strict=True):
-                    entry.id = pk
-        if changed:
+                ids = sql.insert_numbered(
+                    Tag, pl.DataFrame(rows, [*_FIELDS, "ignored"], orient="row")
+                )
+            for (_, entry), pk in zip(batch, ids, strict=True):
+                entry.id = pk
+        for batch in batches(changed):
             with self._session.batch():
-                sql.update(Tag, ["kind"], changed)
+                sql.update(Tag, _FIELDS, [[*_values(key, entry), entry.id] for key, entry in batch])
                 Revision.bump(Input.TAGS)
 
     def _write_aliases(self, winners: dict[str, str | None]) -> None:
@@ -121,6 +130,10 @@ def _replace(unnamed: Tag, named: Tag) -> None:
     unnamed.ids.update(tag=named)
     unnamed.aliases.update(merged_into=named)
     unnamed.delete()
+
+
+def _values(key: str, entry: _Entry) -> list[str]:
+    return [key, entry.name, names.search_key(entry.name), entry.kind]
 
 
 def _stored(keys: list[str]) -> dict[str, _Entry]:

@@ -64,10 +64,10 @@ def write_tables(tables: list[Table], policy: Policy, session: Session) -> list[
         session.watcher(0.05 * done / len(tables), "checking")
         validate(table)
     session = session.during(0.05, 1)
-    if sum(table.frame.height for table in tables) <= ROWS_IN_ONE_TRANSACTION:
-        if not (policy.sync or session.dry_run):
-            with _alone():
-                return _write(tables, policy, session)
+    small = sum(table.frame.height for table in tables) <= ROWS_IN_ONE_TRANSACTION
+    if small and not (policy.sync or session.dry_run):
+        with _alone():
+            return _write(tables, policy, session)
     try:
         return _write(tables, policy, session)
     except IntegrityError:
