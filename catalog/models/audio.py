@@ -1,6 +1,7 @@
 """The music files behind songs, and the scans that read them."""
 
 import os
+import re
 from pathlib import Path
 from typing import Self
 from urllib.parse import unquote_to_bytes
@@ -12,14 +13,17 @@ from catalog.models.jobs import Job
 
 FEATURES_VERSION = 1
 """Features of another version are not compared, and the next scan replaces them."""
+OUTCOMES = ("added", "changed", "moved", "unchanged", "missing", "failed", "covers")
 
 
 def stored_path(location: str | Path) -> str:
     """A path as text that a database takes: "%" and bytes that are not UTF-8 become %XX."""
-    return "".join(
-        f"%{ord(letter) & 0xFF:02X}" if letter == "%" or "\udc80" <= letter <= "\udcff" else letter
-        for letter in str(location)
-    )
+    return re.sub("[%\udc80-\udcff]", lambda odd: f"%{ord(odd[0]) & 0xFF:02X}", str(location))
+
+
+def location_of(stored: str) -> Path:
+    """The reverse of `stored_path`."""
+    return Path(os.fsdecode(unquote_to_bytes(stored)))
 
 
 class OnDisk(models.Model):
@@ -30,7 +34,7 @@ class OnDisk(models.Model):
 
     @property
     def location(self) -> Path:
-        return Path(os.fsdecode(unquote_to_bytes(self.path)))
+        return location_of(self.path)
 
 
 class AudioFile(OnDisk):
@@ -44,7 +48,7 @@ class AudioFile(OnDisk):
     digest = models.CharField(
         max_length=32, blank=True, help_text="Of the audio, so that a new tag does not change it."
     )
-    labels = models.JSONField(default=dict, help_text="What its tags and its path said.")
+    labels = models.JSONField(default=dict, help_text="What its tags said.")
     named_by_table = models.BooleanField(
         default=False, help_text="A table gave the file its song, so its tags are not used."
     )
@@ -76,3 +80,13 @@ class Scan(OnDisk, Job):
 
     def __str__(self) -> str:
         return f"Scan of {self.path or 'files named by tables'}"
+
+    @classmethod
+    def of(cls, folder: str | Path) -> Self:
+        """A saved scan of a folder, not yet started."""
+        return cls._default_manager.create(path=stored_path(Path(folder).expanduser().resolve()))
+
+    @property
+    def summary(self) -> str:
+        counts = [f"{self.counts[name]:,} {name}" for name in OUTCOMES if name in self.counts]
+        return ", ".join(counts) or "no music files"
