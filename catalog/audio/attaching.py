@@ -33,7 +33,7 @@ def music_path(text: str) -> Path:
     path = within_music_folder(text)
     if path.suffix.lower() not in SUFFIXES:
         raise ValueError(f"A music file's name ends in one of {', '.join(SUFFIXES)}.")
-    if not os.path.isfile(path):  # noqa: PTH113. Path.is_file raises for a name that is too long.
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
         raise ValueError("The music folder has no such file.")
     return path
 

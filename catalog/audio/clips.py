@@ -1,9 +1,12 @@
 """A song's clip in storage, made when it is first asked for."""
 
+from collections.abc import Iterable
+from functools import partial
 from uuid import uuid4
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db import transaction
 
 from catalog.models import AudioFile
 
@@ -17,6 +20,12 @@ def clip_of(song_id: int) -> str | None:
         if file.clip and default_storage.exists(file.clip):
             return file.clip
     return next(filter(None, map(_make_clip, files)), None)
+
+
+def drop_clips(names: Iterable[str]) -> None:
+    """Delete clips from storage, once the transaction that forgot them has committed."""
+    for name in filter(None, names):
+        transaction.on_commit(partial(default_storage.delete, name), robust=True)
 
 
 def _make_clip(file: AudioFile) -> str | None:

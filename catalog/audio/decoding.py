@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 Samples = NDArray[np.float32]
 
-SHORTEST = 1.0
-"""Seconds. Anything briefer is a click or a fragment, and no song."""
+SHORTEST = 0.95
+"""A second, less what a codec may trim. Anything briefer is a click or a fragment, and no song."""
 SILENCE = 10 ** (-70 / 20)
 """The RMS level below which EBU R128 also hears nothing."""
 # Left to itself FFmpeg also reads playlists, whatever their suffix, and opens what they name.
@@ -67,7 +67,7 @@ class Recording:
         if not heard:
             raise UnusableError("It is damaged: none of its audio can be decoded.")
         if heard < SHORTEST:
-            raise UnusableError(f"It is too short: {heard:.1f} seconds of audio.")
+            raise UnusableError("It is too short: it lasts less than a second.")
         raise UnusableError("It is silent.")
 
     def whole_digest(self) -> str:

@@ -2,11 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import partial
 
-from django.core.files.storage import default_storage
-from django.db import transaction
-
+from catalog.audio.clips import drop_clips
 from catalog.audio.describing import describe_songs
 from catalog.audio.reading import Reading
 from catalog.audio.succession import Succession
@@ -68,6 +65,8 @@ class Filing:
         arrival.former = arrival.former or self.succession.converted_from(file)
         if not arrival.former:
             arrival.twin = self.succession.twin(file)
+        if not arrival.twin:
+            self.succession.note(file)
         return True
 
     def _keep_song(self, arrival: Arrival) -> Arrival:
@@ -94,10 +93,9 @@ class Filing:
                 file.named_by_table = former.named_by_table
                 file.clip = former.clip if former.digest == file.digest else ""
         left = [a.before for a in arrivals if a.before]
-        left += [a.former for a in arrivals if a.former and not a.former.location.exists()]
+        left += [a.former for a in arrivals if a.former and a.former.missing]
         AudioFile.objects.filter(pk__in=[old.pk for old in left]).delete()
-        for name in {old.clip for old in left} - {"", *(a.file.clip for a in arrivals)}:
-            transaction.on_commit(partial(default_storage.delete, name))
+        drop_clips({old.clip for old in left} - {a.file.clip for a in arrivals})
 
         placed = [a for a in arrivals if a.former or a.file.error]
         fresh = [a for a in arrivals if not (a.former or a.file.error)]

@@ -34,7 +34,7 @@ def scan_folder(folder: str | Path) -> Scan:
 
 
 def perform_scan(scan: Scan) -> None:
-    if scan.path and not os.path.isdir(scan.location):  # noqa: PTH112. Path.is_dir may raise.
+    if scan.path and not os.path.isdir(scan.location):  # noqa: PTH112 (Path.is_dir may raise)
         raise JobError(f"{scan.path} is not a folder. Is its disk mounted? Nothing was changed.")
     scan.report(0, "Looking for files")
     with FileLock(settings.SEGUE_HOME / "scan.lock"):  # Two scans would both add each new song.
@@ -59,7 +59,8 @@ def _scan(scan: Scan) -> None:
             changed.append(pk)
         else:
             del unread[location]
-            back += [pk] if missing else []
+        if missing and location in found.files:
+            back.append(pk)
     _mark(scan, gone, missing=True)
     _mark(scan, back, missing=False)
     unchanged = len(found.files) - len(unread)

@@ -26,9 +26,9 @@ class Succession:
         self._by_digest: dict[str, list[AudioFile]] = defaultdict(list)
         self._by_names: dict[tuple[str, ...], list[AudioFile]] = defaultdict(list)
         self._present: dict[str, list[AudioFile]] = defaultdict(list)
-        self._former, self._taken = set[str](), set[str]()
+        self._former, self._taken = set[int](), set[int]()
         for file in former:
-            self._former.add(file.path)
+            self._former.add(file.pk)
             self._remember(file)
 
     def within(self, file: AudioFile) -> PurePath:
@@ -46,12 +46,13 @@ class Succession:
         self._present.clear()
         for digests in batches({file.digest for file in files} - {""}):
             for other in AudioFile.objects.filter(digest__in=digests).order_by("pk"):
-                if other.path in self._former:
+                if other.pk in self._former:
                     continue
-                if os.path.exists(other.location):  # noqa: PTH110. Path.exists may raise.
+                if os.path.exists(other.location):  # noqa: PTH110 (Path.exists may raise)
                     self._present[other.digest].append(other)
                 else:
-                    self._former.add(other.path)
+                    other.missing = True
+                    self._former.add(other.pk)
                     self._remember(other)
 
     def with_same_audio(self, file: AudioFile) -> AudioFile | None:
@@ -77,8 +78,11 @@ class Succession:
         for other in self._present[file.digest]:
             if self.names(other) == self.names(file) and _are_identical(other, file):
                 return other
-        self._present[file.digest].append(file)
         return None
+
+    def note(self, file: AudioFile) -> None:
+        """Let later files of the same batch find this one as their twin."""
+        self._present[file.digest].append(file)
 
     def _remember(self, file: AudioFile) -> None:
         if file.digest:
@@ -87,12 +91,12 @@ class Succession:
             self._by_names[self.names(file)].append(file)
 
     def _is_free(self, file: AudioFile) -> bool:
-        return file.path not in self._taken
+        return file.pk not in self._taken
 
     def _take(self, former: list[AudioFile]) -> AudioFile | None:
         if not former:
             return None
-        self._taken.add(former[0].path)
+        self._taken.add(former[0].pk)
         return former[0]
 
 
