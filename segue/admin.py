@@ -13,6 +13,7 @@ from segue.workbench import actions
 from segue.workbench.editor import EditorAdmin
 from segue.workbench.history import EditAdmin, RecordedAdmin
 from segue.workbench.journal import Recording
+from segue.workbench.listing import ListingAdmin
 from segue.workbench.merges import MergingAdmin
 from segue.workbench.worklists import WorklistFilter
 from similarity.admin import methods, overrides
@@ -26,7 +27,7 @@ def replaces(model: type[Model]) -> Callable[[Any], Any]:
     return admin.register(model)
 
 
-class ItemWorkbench(MergingAdmin, EditorAdmin):
+class ItemWorkbench(ListingAdmin, MergingAdmin, EditorAdmin):
     list_filter = [WorklistFilter, "hidden"]
     actions = [actions.add_tag, actions.remove_tag, actions.hide, actions.show, "merge"]
     merge_advice = (
@@ -37,12 +38,12 @@ class ItemWorkbench(MergingAdmin, EditorAdmin):
 
 @replaces(Album)
 class AlbumWorkbench(ItemWorkbench, items.AlbumAdmin):
-    pass
+    list_display = ["heading", "artist", "year", "top_tags"]
 
 
 @replaces(Song)
 class SongWorkbench(ItemWorkbench, items.SongAdmin):
-    pass
+    list_display = ["heading", "artist", "album", "top_tags"]
 
 
 @replaces(Artist)

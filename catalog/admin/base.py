@@ -6,6 +6,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.views.main import PAGE_VAR
+from django.contrib.admin.widgets import RelatedFieldWidgetWrapper
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db import transaction
@@ -14,6 +15,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils.html import format_html
+from django.utils.text import capfirst
 from django.views.decorators.http import require_POST
 
 from catalog.admin.deleting import Consequences, counted
@@ -58,6 +60,23 @@ class QuickAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         if page.isdecimal() and len(page) < 10:
             paginator.cap += (int(page) - 1) * per_page
         return paginator
+
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        changelist: Any = super().get_changelist_instance(request)
+        changelist.title = capfirst(self.opts.verbose_name_plural)
+        if changelist.paginator.capped or not changelist.query:
+            changelist.full_result_count = changelist.result_count  # No count by the search box.
+        self.prepare_page(list(changelist.result_list))
+        return changelist
+
+    def prepare_page(self, rows: list[Any]) -> None:
+        """Load what a list's columns need, for the rows of one page and in a few queries."""
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        field = super().formfield_for_dbfield(db_field, request, **kwargs)
+        if field and isinstance(field.widget, RelatedFieldWidgetWrapper):
+            field.widget.can_delete_related = False  # Its cross looks as if it cleared the field.
+        return field
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str

@@ -95,10 +95,6 @@ class ItemAdmin(NamedAdmin):
         if albums and {"album", "hidden"} & set(form.changed_data):
             tagging.tags_changed(albums, by_hand=True)
 
-    @admin.display(description="On the site", boolean=True, ordering="hidden")
-    def shown(self, item: Item) -> bool:
-        return not item.hidden
-
     @admin.display(description="Other ids")
     def other_ids(self, item: Item) -> str:
         return joined(map(link, item.outside_ids.all()[:MOST_LISTED] if item.pk else []))
@@ -122,7 +118,7 @@ def _fieldsets(main: list[str], ids: list[str]) -> Any:
 
 @admin.register(Album)
 class AlbumAdmin(ItemAdmin):
-    list_display: Any = ["title", "artist", "year", "shown"]
+    list_display: Any = ["title", "artist", "year", "external_id", "hidden"]
     fieldsets = _fieldsets(["song_list"], [])
     readonly_fields = [*ItemAdmin.readonly_fields, "song_list"]
     delete_advice = f"Its songs stay, with no album. {ItemAdmin.delete_advice}"
@@ -138,7 +134,7 @@ class AlbumAdmin(ItemAdmin):
 
 @admin.register(Song)
 class SongAdmin(ItemAdmin):
-    list_display: Any = ["title", "artist", "album", "shown"]
+    list_display: Any = ["title", "artist", "album", "external_id", "hidden"]
     fieldsets = _fieldsets(["album", "disc_number", "track_number", "duration"], ["isrc"])
 
 

@@ -41,20 +41,15 @@ class TagAdmin(MergeableAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).prefetch_related("aliases")
 
-    def get_changelist_instance(self, request: HttpRequest) -> Any:
-        changelist = super().get_changelist_instance(request)
-        self._count_uses(*changelist.result_list)
-        return changelist
-
     def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
         if tag := super().get_object(request, object_id, from_field):
-            self._count_uses(tag)
+            self.prepare_page([tag])
         return tag
 
-    def _count_uses(self, *tags: Any) -> None:
-        """Only for the tags on a page. As an annotation, it would be counted for every tag."""
-        counts = dict(self.rows(*tags).values_list("pk", uses()))
-        for tag in tags:
+    def prepare_page(self, rows: list[Any]) -> None:
+        """As an annotation, the uses would be counted for every tag, and not for one page."""
+        counts = dict(self.rows(*rows).values_list("pk", uses()))
+        for tag in rows:
             tag.uses = counts.get(tag.pk, 0)
 
     def retagged(self, rows: QuerySet[Any]) -> Iterable[int]:

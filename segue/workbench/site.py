@@ -9,7 +9,8 @@ from django.urls import path
 
 FIRST = ["catalog", "similarity", "listening", "segue"]
 FIRST += ["album", "song", "artist", "tag", "method", "placement", "override", "run"]
-"""The apps and models that lead the menu. The rest follow by name."""
+LAST = ["outsideid", "tagweight", "tagvote", "revision", "unlisted", "shard", "pulse"]
+"""The apps and models that begin and end the menu. The rest stand between them, by name."""
 
 
 class WorkbenchSite(admin.AdminSite):
@@ -39,7 +40,8 @@ class WorkbenchSite(admin.AdminSite):
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         def place(name: str) -> int:
-            return FIRST.index(name) if name in FIRST else len(FIRST)
+            order = [*FIRST, "", *LAST]
+            return order.index(name if name in order else "")
 
         apps = super().get_app_list(request, app_label)
         for app in apps:

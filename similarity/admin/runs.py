@@ -81,10 +81,8 @@ class NeighborAdmin(ResultAdmin):
         runs = list(Run.objects.values_list("pk", flat=True))  # The index starts with the run.
         return rows.filter(run__in=runs, source__in=searching.items_called(term))
 
-    def get_changelist_instance(self, request: HttpRequest) -> Any:
-        changelist = super().get_changelist_instance(request)
-        _load_items(list(changelist.result_list), GLIMPSE)
-        return changelist
+    def prepare_page(self, rows: list[Any]) -> None:
+        _load_items(rows, GLIMPSE)
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
         if row := super().get_object(request, object_id, from_field):

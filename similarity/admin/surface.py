@@ -1,5 +1,6 @@
 """The tag formula drawn as a surface: one tag's part of the score, by its two weights."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,12 +9,12 @@ from catalog.models.tags import FULL_WEIGHT
 from similarity.engine.formulas import tag_score_parts
 from similarity.engine.parameters import Parameters
 
-WIDTH, HEIGHT = 520, 400
-ORIGIN = np.array([50.0, 240.0])
-SOURCE_STEP, CANDIDATE_STEP = np.array([11.5, 3.2]), np.array([9.5, -4.2])
+WIDTH, HEIGHT = 520, 390
+ORIGIN = np.array([260.0, 355.0])
+SOURCE_STEP, CANDIDATE_STEP = np.array([11.5, -3.6]), np.array([-11.5, -3.6])
 """How far one point of weight moves on the page, along each axis."""
-RELIEF = 120
-"""The height on the page of the largest part."""
+RELIEF = 200
+"""The distance on the page from the lowest part, which lies on the floor, to the highest."""
 
 
 class Facet(NamedTuple):
@@ -31,42 +32,44 @@ class Label(NamedTuple):
 
 def surface(params: Parameters) -> dict[str, Any]:
     """The context of the plot's template. Facets run from the back to the front."""
-    weights = np.arange(FULL_WEIGHT + 1)
+    weights, full = np.arange(FULL_WEIGHT + 1), FULL_WEIGHT
     parts = tag_score_parts(weights[:, None], weights[None, :], params)
-    largest = abs(parts).max()
+    heights = RELIEF * (parts - parts.min()) / np.ptp(parts)
 
-    def place(source: float, candidate: float, part: float = 0) -> list[float]:
-        point = ORIGIN + source * SOURCE_STEP + candidate * CANDIDATE_STEP
-        return [round(float(at), 1) for at in point - [0, RELIEF * part / largest]]
+    def place(source: float, candidate: float, height: float = 0) -> tuple[float, float]:
+        x, y = ORIGIN + source * SOURCE_STEP + candidate * CANDIDATE_STEP
+        return round(float(x), 1), round(float(y - height), 1)
 
-    def outline(corners: list[list[float]]) -> str:
-        return " ".join(f"{x},{y}" for x, y in corners)
+    def facet(x: int, y: int) -> Facet:
+        corners = [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)]
+        mean = parts[x : x + 2, y : y + 2].mean()
+        strength = 0.15 + 0.85 * mean / (parts.max() if mean >= 0 else parts.min())
+        hint = f"Source {x + 1}, candidate {y + 1}: {parts[x + 1, y + 1]:+.2f}"
+        points = _outline(place(*corner, heights[corner]) for corner in corners)
+        return Facet(points, mean >= 0, round(float(strength), 2), hint)
 
-    facets = []
-    for x in range(FULL_WEIGHT):
-        for y in reversed(range(FULL_WEIGHT)):
-            corners = [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)]
-            mean = parts[x : x + 2, y : y + 2].mean()
-            points = outline([place(*corner, parts[corner]) for corner in corners])
-            hint = f"Source {x + 1}, candidate {y}: {parts[x + 1, y]:+.2f}"
-            facets.append(
-                Facet(points, mean >= 0, round(0.15 + 0.85 * abs(mean) / largest, 2), hint)
-            )
-    full = FULL_WEIGHT
-    ends = {"Both have it fully": (full, full), "Only the source": (full, 0)}
-    ends |= {"Only the candidate": (0, full), "Both at half weight": (full // 2, full // 2)}
-    ticks = range(0, full + 1, 5)
+    floor = [(0, 0), (full, 0), (full, full), (0, full)]
+    ends = ["Both at 20", "Only the source", "Only the candidate"]
+    ticks = range(5, full + 1, 5)
     return {
         "width": WIDTH,
         "height": HEIGHT,
-        "facets": facets,
-        "floor": outline([place(x, y) for x, y in [(0, 0), (full, 0), (full, full), (0, full)]]),
-        "stems": [outline([place(*at), place(*at, parts[at])]) for at in list(ends.values())[:3]],
+        "facets": [facet(x, y) for x in reversed(range(full)) for y in reversed(range(full))],
+        "floor": _outline(place(*corner) for corner in floor),
+        "stems": [_outline([place(*at), place(*at, heights[at])]) for at in floor],
         "labels": [
-            *(Label(*place(tick, -1.8), str(tick)) for tick in ticks[:-1]),
-            *(Label(*place(full + 1.6, tick), str(tick)) for tick in ticks[1:]),
-            Label(*place(full / 2, -8), "Source's weight"),
-            Label(*place(full + 7, full / 2), "Candidate's weight"),
+            Label(*place(0, 0, -14), "0"),
+            *(Label(*place(tick, 0, -14), str(tick)) for tick in ticks),
+            *(Label(*place(0, tick, -14), str(tick)) for tick in ticks),
+            Label(*place(13, 0, -50), "Weight on the source"),
+            Label(*place(0, 13, -50), "Weight on the candidate"),
         ],
-        "ends": {name: f"{parts[at] + 0:+.2f}" for name, at in ends.items()},
+        "ends": {
+            name: f"{parts[at] + 0:+.2f}"
+            for name, at in zip(ends, [(full, full), (full, 0), (0, full)], strict=True)
+        },
     }
+
+
+def _outline(points: Iterable[tuple[float, float]]) -> str:
+    return " ".join(f"{x},{y}" for x, y in points)

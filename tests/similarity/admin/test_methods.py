@@ -60,7 +60,7 @@ def test_the_plot_follows_the_unsaved_parameters(editor):
         return editor.get(list_url(Method) + "plot/", query)
 
     ends = plot(algorithm="tags", **{"tags.a": 3, "tags.b": 0.25}).context["ends"]
-    assert list(ends.values()) == ["+1.00", "-3.00", "-0.25", "+0.50"]
+    assert list(ends.values()) == ["+1.00", "-3.00", "-0.25"]
     assert plot(algorithm="tags-draft").text.count("<title>") == 400
     assert "less than or equal to 10" in plot(algorithm="tags", **{"tags.a": 99}).text
     assert plot(algorithm="ratings").text == ""
