@@ -20,8 +20,6 @@ class Row:
     arm: Arm
     most: Tally
     least: Tally
-    most_by_participant: Tally
-    least_by_participant: Tally
 
 
 @dataclass
@@ -42,12 +40,13 @@ class Table:
 
     @cached_property
     def rows(self) -> list[Row]:
-        columns = [
-            count(self.panel, len(self.arms), side)
-            for count in (votes.by_ballot, votes.by_participant)
-            for side in (MOST, LEAST)
-        ]
-        return list(map(Row, self.arms, *columns))
+        sides = (votes.by_ballot(self.panel, len(self.arms), side) for side in (MOST, LEAST))
+        return list(map(Row, self.arms, *sides))
+
+    @cached_property
+    def rows_by_participant(self) -> list[Row]:
+        sides = (votes.by_participant(self.panel, len(self.arms), side) for side in (MOST, LEAST))
+        return list(map(Row, self.arms, *sides))
 
     @cached_property
     def strengths(self) -> list[Estimate]:

@@ -1,11 +1,13 @@
 """Ratings of songs drawn at random, beside the ratings that people chose to give."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
+from typing import Self
 
-from listening.models import Study
+from listening.models import Participant, Study
 from listening.models.trials import STARS
-from listening.panels import planned, progress_sentence, voters_of
+from listening.panels import Voter, planned, progress_sentence, voters_of
 from listening.statistics.ratings import mean_stars
 
 
@@ -15,13 +17,24 @@ class Histogram:
         self.shares = [count / (self.total or 1) for count in counts]
         self.mean = sum(stars * share for stars, share in zip(STARS, self.shares, strict=True))
 
+    @classmethod
+    def of(cls, voters: Iterable[Voter]) -> Self:
+        given = Counter(stars for voter in voters for stars in voter.stars)
+        return cls([given[stars] for stars in STARS])
+
 
 class SurveyResults:
     def __init__(self, study: Study) -> None:
         self.study, self.voters = study, voters_of(study)
-        given = Counter(stars for voter in self.voters for stars in voter.stars)
-        self.drawn = Histogram([given[stars] for stars in STARS])
+        self.drawn = Histogram.of(self.voters)
         self.chosen = Histogram(study.record.get("chosen_stars", [0] * len(STARS)))
+
+    @cached_property
+    def by_liking(self) -> dict[str, Histogram]:
+        return {
+            label: Histogram.of(voter for voter in self.voters if voter.liking == answer)
+            for answer, label in Participant.Liking.choices
+        }
 
     @cached_property
     def sentence(self) -> str:

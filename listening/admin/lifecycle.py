@@ -6,7 +6,7 @@ from django.contrib import admin, messages
 from django.contrib.admin.utils import flatten_fieldsets
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count, Q, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
@@ -57,11 +57,11 @@ class StudyAdmin(QuickAdmin):
             self.message_user(request, str(error), messages.ERROR)
             return redirect(request.path)
 
-    def response_add(self, request: HttpRequest, obj: Study, *args: Any) -> HttpResponse:
-        if "_save" in request.POST:
-            self.message_user(request, "The draft is saved. You can now try it, or open it.")
-            return redirect(obj.get_admin_url())
-        return super().response_add(request, obj, *args)
+    def response_post_save_add(self, request: HttpRequest, obj: Study) -> HttpResponseRedirect:
+        """Stay on the study, since its panel holds the next step."""
+        return HttpResponseRedirect(obj.get_admin_url())
+
+    response_post_save_change = response_post_save_add
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any

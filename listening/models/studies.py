@@ -15,7 +15,7 @@ FEWEST_ARMS, MOST_ARMS = 2, 5
 MOST_QUERIES = 1000
 CONSENT = """\
 Taking part is voluntary. We record your answers, when you gave them, and how long you played \
-each clip. We do not record your name or your network address. One cookie remembers your place.
+each clip. We do not record your name or your network address. A cookie remembers your place.
 
 The answers may be published, with nothing that identifies you. You can stop at any time, and \
 withdraw to have your answers deleted."""

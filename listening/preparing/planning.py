@@ -4,8 +4,6 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from django.contrib.humanize.templatetags.humanize import intcomma
-
 from catalog.models import Item, Revision
 from catalog.models.jobs import JobError
 from listening.models import Study
@@ -104,7 +102,7 @@ def _take_sample(study: Study, plan: Plan, chance: Random) -> None:
         if len(full) >= study.query_count:
             break
     shortfalls = _shortfalls(study, plan, tried)
-    found = f"Every list is full for {len(full)} of the {intcomma(len(tried))} queries tried"
+    found = f"Of {len(tried):,} queries tried, {len(full):,} have a full list from every method"
     if min(len(full), study.query_count) < study.trial_count:
         needs = f"{found}, and a participant needs {study.trial_count}."
         raise JobError("\n".join([needs, *shortfalls, *_advice(study)]))
@@ -158,7 +156,7 @@ def _shortfalls(study: Study, plan: Plan, tried: Lists) -> list[str]:
         named = ", ".join(f"{lengths[item.pk]} for “{item}”" for item in examples)
         sentence = (
             f"{method or RANDOM} finds fewer than {study.list_length} {study.level}s for "
-            f"{intcomma(len(short))} of {intcomma(len(tried))} queries ({named})."
+            f"{len(short):,} of {len(tried):,} queries ({named})."
         )
         if method:
             sentence += (

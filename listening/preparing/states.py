@@ -50,4 +50,5 @@ def close(study: Study) -> None:
 @transaction.atomic
 def _new_preparation(study: Study, opens: bool) -> Preparation:
     thaw(study)
-    return Preparation.objects.create(study=study, opens=opens)
+    # On a double click, the other request's job may have appeared while this one waited its turn.
+    return Preparation.objects.get_or_create(study=study, defaults={"opens": opens})[0]

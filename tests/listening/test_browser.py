@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from listening.models import Hearing, Survey
+from catalog import jobs
+from listening.models import Hearing, Preparation, Survey
 from listening.preparing import states
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -62,3 +63,22 @@ def test_a_survey_takes_stars_on_a_phone(songs, page):
     page.get_by_role("button", name="Finish").click()
     expect(page.get_by_text("Your completion code")).to_be_visible()
     assert survey.participants.get().trials.get().ballot.stars == 4
+
+
+def test_a_draft_does_not_open_with_unsaved_settings(draft, page, admin_client, live_server):
+    study, session = draft(), admin_client.cookies["sessionid"]
+    page.context.add_cookies(
+        [{"name": session.key, "value": session.value, "url": live_server.url}]
+    )
+    page.goto(study.get_admin_url())
+    page.get_by_label("Participants wanted").fill("40")
+    page.get_by_role("button", name="Open the study").click()
+    expect(page.get_by_text("Save your changes below first")).to_be_visible()
+    assert not Preparation.objects.exists()
+
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("was changed successfully")).to_be_visible()
+    page.get_by_role("button", name="Open the study").click()
+    expect(page.get_by_text("Waiting for a worker")).to_be_visible()
+    jobs.perform(Preparation.objects.get())
+    expect(page.get_by_text("0 of the 40 wanted have finished")).to_be_visible()

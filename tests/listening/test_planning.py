@@ -117,7 +117,7 @@ def test_sampling_passes_over_queries_that_a_method_cannot_fill_and_says_so(open
     Rating.objects.filter(item__in=songs[12:]).delete()
     study = opened(query_count=20)
     assert set(lists_of(study)) == set(songs[:12])
-    assert "full for 12 of the 24 queries" in study.record["notes"][0]
+    assert "Of 24 queries tried, 12 have a full list" in study.record["notes"][0]
 
 
 def test_a_catalogue_with_no_audio_needs_titles_shown(draft, opened, visitor):

@@ -155,7 +155,7 @@ def test_a_survey_sets_random_songs_beside_chosen_ratings(songs, visitor, admin_
     Rating.objects.all().delete()
     hands = []
     for stars in ("1", "4"):
-        someone = visitor(survey).join()
+        someone = visitor(survey).join("no" if stars == "1" else "yes")
         hands.append(set(someone.participant.trials.values_list("query", flat=True)))
         assert someone.post(someone.ballot_url(), {"stars": stars}).status_code == 400
         for _ in range(10):
@@ -166,6 +166,7 @@ def test_a_survey_sets_random_songs_beside_chosen_ratings(songs, visitor, admin_
     assert list(map(len, hands)) == [10, 10]
     results = SurveyResults(survey)
     assert (results.drawn.counts, results.chosen.counts) == ([10, 0, 0, 10, 0], chosen)
+    assert [each.mean for each in results.by_liking.values()] == [4, 1, 0]
     page = admin_client.get(f"{someone.url}results/").text
     assert "got 2.5 stars on average, against 4." in page
     rows = csv.DictReader(admin_client.get(f"{someone.url}results/ballots.csv").text.splitlines())

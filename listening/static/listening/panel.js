@@ -1,4 +1,4 @@
-// Keeps a study's panel up to date while it is being prepared.
+// Keeps a study's panel up to date, and stops it from opening with settings that are not saved.
 
 async function refresh() {
   const panel = document.querySelector(".study-panel[data-working]");
@@ -9,5 +9,17 @@ async function refresh() {
   if (document.querySelector(".study-panel").dataset.state !== "draft") location.reload();
   else setTimeout(refresh, 700);
 }
+
+const settings = document.querySelector("#content-main > form");
+const typed = () => String(new URLSearchParams(new FormData(settings)));
+const saved = typed();
+
+document.addEventListener("submit", (event) => {
+  const warning = event.target.querySelector(".unsaved");
+  if (warning && typed() !== saved) {
+    event.preventDefault();
+    warning.hidden = false;
+  }
+});
 
 refresh();
