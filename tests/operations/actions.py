@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from hashlib import sha256
+from itertools import product
 from uuid import uuid4
 
 from django.contrib.auth.models import User
@@ -168,3 +169,25 @@ def everything():
         for model in stored_models()
     }
     return rows | {name: default_storage.open(name).read() for name in stored_names()}
+
+
+def compiled_after_warming_up():
+    """How often previews still had to compile or load a function, in a new process."""
+    from numba.core.event import install_recorder
+
+    from similarity import live
+
+    live.warm_up()
+    with install_recorder("numba:compiler_lock") as recorder:
+        previews = [{1: 20.0, 2: 3}, {10**6: 5.0}, {}]
+        for source, weights in product([1, 10**6], previews):
+            live.from_weights(method().current, source, weights)
+    return len(recorder.buffer)
+
+
+def add_editor():
+    User.objects.create_superuser("editor", password="not a secret")
+
+
+def break_a_table():
+    connection.cursor().execute("ALTER TABLE similarity_neighbor RENAME TO elsewhere")
