@@ -52,6 +52,8 @@ def site(running_site):
     yield site
     print(site.log[logged:])
     site.resume()
+    if site.server.poll() is not None:
+        site.serve()
     for process in site.processes:
         if process is not site.server:
             site.stop(process)
@@ -139,8 +141,7 @@ def test_serve_killed_and_restarted(site):
     run = caught_mid_shard(site)
     family = site.family()
     site.server.kill()
-    wait_for(lambda: have_ended(family), 20)
-    assert not answers(site.port)
+    wait_for(lambda: have_ended(family) and not answers(site.port), 20)
     site.resume()
     site.serve()
     with readers(site):

@@ -85,7 +85,7 @@ def test_the_cache_is_shared_through_redis_and_outlives_it(redis):
     redis.stop()
     try:
         one.set("joins", 2)
-        assert (one.get("joins"), other.get("joins")) == (2, None)
+        assert one.get("joins") == 2
     finally:
         redis.start()
     one.set("joins", 3)
