@@ -15,7 +15,9 @@ COMPILATIONS = {
     "Bass Weight, Vol. 1": ("reggae", "electronic"),
 }
 
-Weights = dict[tuple[str, str], int]
+STRAY_TAGS = ["albums I own", "albums I own", "seen live", "nostalgik"]
+
+Weights = dict[tuple[str | None, str], int]
 """From 0 to 20, by a tag's kind and name."""
 
 
@@ -66,7 +68,18 @@ def make_catalogue(seed: int, artists_per_genre: int = ARTISTS_PER_GENRE) -> lis
     for title, genres in COMPILATIONS.items():
         hits = [album.songs[0] for album in originals if album.songs[0].artist.genre.name in genres]
         label.compile(title, hits)
+    _leave_work_for_editors(label.random, originals[REMASTERS:])
     return label.albums
+
+
+def _leave_work_for_editors(random: Random, albums: list[Album]) -> None:
+    """A few albums have only their genre, and a few have tags to merge or ignore."""
+    chosen = random.sample(albums, len(STRAY_TAGS) + len(albums) // 25)
+    for album, name in zip(chosen, STRAY_TAGS, strict=False):
+        album.tags = album.tags | {(None, name): 6}
+    for album in chosen[len(STRAY_TAGS) :]:
+        album.tags = {("genre", album.songs[0].artist.genre.name): 20}
+        album.songs = [replace(song, tags=album.tags) for song in album.songs]
 
 
 class _Label:
@@ -143,7 +156,9 @@ class _Label:
             ("style", artist.style, 12, 19),
             ("genre", genre.name, 16, 20),
         ]
-        weights = {(kind, name): random.randint(low, high) for kind, name, low, high in ranges}
+        weights: Weights = {
+            (kind, name): random.randint(low, high) for kind, name, low, high in ranges
+        }
         return {tag: weight for tag, weight in weights.items() if weight > 1}
 
     def _release(self, title: str, artist: Artist | None, year: int, tags: Weights) -> Album:

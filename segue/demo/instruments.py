@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-RATE = 22_050
+RATE = 16_000  # The rate at which the scan listens, which then has nothing to resample.
 LONGEST_NOTE = 4.0
 
 Sound = NDArray[np.float32]
@@ -51,12 +51,12 @@ VOICES = {
 DRUMS = {
     # The noise's band in hertz, its decay, and its level; then the pitch and level of the skin.
     "kick": ((500, 3000), 150, 0.1, 52, 1.5),
-    "snare": ((1200, 8000), 20, 0.6, 180, 0.4),
+    "snare": ((1200, 7000), 20, 0.6, 180, 0.4),
     "clap": ((900, 4000), 28, 0.55, 0, 0),
     "rim": ((1500, 4000), 110, 0.6, 420, 0.25),
-    "hat": ((6500, 10500), 55, 0.35, 0, 0),
-    "ride": ((4500, 10000), 9, 0.2, 0, 0),
-    "shaker": ((4000, 8000), 40, 0.12, 0, 0),
+    "hat": ((5500, 7600), 55, 0.35, 0, 0),
+    "ride": ((4000, 7500), 9, 0.2, 0, 0),
+    "shaker": ((3500, 7000), 40, 0.12, 0, 0),
 }
 
 

@@ -20,7 +20,7 @@ class Listen(NamedTuple):
 
 def make_listens(seed: int, songs: list[Song], listeners: int = LISTENERS) -> Iterator[Listen]:
     random = np.random.default_rng(seed)
-    tags = sorted({tag for song in songs for tag in song.tags})
+    tags = list(dict.fromkeys(tag for song in songs for tag in song.tags))
     weights = np.array([[song.tags.get(tag, 0) / 20 for tag in tags] for song in songs])
     _, artists = np.unique([song.artist.id for song in songs], return_inverse=True)
     genres = np.array([GENRES.index(song.artist.genre) for song in songs])

@@ -1,8 +1,10 @@
 from typing import Any
+from urllib.parse import urljoin
 
 from django.conf import settings
 from django.core.management.base import CommandError
 
+from listening.models import Study
 from segue.demo.editor import USERNAME, editor_password
 from segue.demo.filling import fill_home, is_filled
 from segue.management.commands import serve
@@ -22,13 +24,14 @@ class Command(serve.Command):
                 fill_home(watcher)
         password = editor_password() or "(the one that you set)"
 
+        study = Study.objects.all().inviting().first()
+
         def ready(address: str) -> None:
-            self.stdout.write(
-                f"Segue's demo is at {address}\n"
-                f"  Workbench   {address}admin/\n"
-                f"  Username    {USERNAME}\n"
-                f"  Password    {password}"
-            )
+            self.stdout.write(f"Segue's demo is at {address}")
+            if study:
+                self.stdout.write(f"  Blind test  {urljoin(address, study.get_absolute_url())}")
+            self.stdout.write(f"  Workbench   {address}admin/")
+            self.stdout.write(f"  Username    {USERNAME}\n  Password    {password}")
             self.say("Press Ctrl-C to stop.")
 
         serving.serve(port, host, ready=ready)
