@@ -10,6 +10,7 @@ FORMULA = r"'*\s*[=+\-@＝＋－＠]"
 so that an import can always remove exactly one."""
 
 _STARTS_FORMULA = re.compile(FORMULA).match
+_NEEDS_QUOTES = re.compile('[",\r\n]').search
 
 
 class Writable(Protocol):
@@ -26,3 +27,9 @@ def write_csv(out: Writable, header: Sequence[str], rows: Iterable[Sequence[Any]
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(map(as_text, header))
     writer.writerows(map(as_text, row) for row in rows)
+
+
+def csv_cell(text: str) -> str:
+    """Text as `write_csv` would write it, for those who put lines together themselves."""
+    text = as_text(text)
+    return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES(text) else text

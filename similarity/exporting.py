@@ -1,18 +1,27 @@
 """A method's lists as a table."""
 
-from collections.abc import Iterator
-
 from catalog.models import Item
+from catalog.spreadsheets import Writable, csv_cell
 from similarity.lists import ListOptions, neighbor_lists
 from similarity.models import Method
 
-COLUMNS = ("source", "rank", "target", "score")
+LISTS_PER_WRITE = 1000
 
 
-def list_rows(method: Method, options: ListOptions) -> Iterator[tuple[str, int, str, float | None]]:
-    """Every list, by exported ids and in their order. A pin that was not ranked has no score."""
+def write_lists(out: Writable, method: Method, options: ListOptions) -> None:
+    """Every list as CSV, by exported ids and in their order. An unranked pin has no score."""
     keys = dict(Item.objects.visible().filter(kind=method.level).values_list("pk", "key"))
-    for source, entries in neighbor_lists(method, sorted(keys, key=keys.__getitem__), options):
-        known = (entry for entry in entries if entry.item_id in keys)
-        for rank, entry in enumerate(known, 1):
-            yield keys[source], rank, keys[entry.item_id], entry.score
+    cells = {pk: csv_cell(key) for pk, key in keys.items()}  # Once an item, not once a row.
+    lines = ["source,rank,target,score\n"]
+    lists = neighbor_lists(method, sorted(keys, key=keys.__getitem__), options)
+    for done, (source, entries) in enumerate(lists, 1):
+        known = (entry for entry in entries if entry.item_id in cells)
+        start = cells[source]
+        lines += [
+            f"{start},{rank},{cells[target]},{'' if score is None else f'{score:.6f}'}\n"
+            for rank, (target, score, *_) in enumerate(known, 1)
+        ]
+        if done % LISTS_PER_WRITE == 0:
+            out.write("".join(lines))
+            lines = []
+    out.write("".join(lines))

@@ -42,9 +42,7 @@ class Mapping:
             rows = self._mapped(table, chunk)
             count += rows.height
             frames.append(parsing.parse(table, self._adjusted(rows, listener)))
-        if not count:
-            raise UnreadableError("has a header, but no rows.")
-        table.frame = pl.concat(frames)
+        table.frame = pl.concat(frames) if frames else pl.DataFrame(schema={LINE: pl.UInt32})
         notes = [f"read as {self.export.name}"] if self.export else []
         if self.export and count > table.frame.height:
             left = rows_in_words(count - table.frame.height)

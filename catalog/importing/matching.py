@@ -72,7 +72,7 @@ class Shelf:
                 self.stored[pk].uris |= {uri}
                 self._by_uri[uri] = self.stored[pk]
         if any(mention.own_audio for mention in mentions):
-            for (pk,) in sql.rows_where(AudioFile, ["song_id"], "song_id", stored, "NOT missing"):
+            for (pk,) in sql.rows_where(AudioFile, ["song_id"], "song_id", stored):
                 self.stored[pk].has_audio = True
 
     def load(self, column: str, values: Iterable[str | int | None]) -> None:
@@ -179,8 +179,8 @@ class Shelf:
 
 
 def _may_be(mention: Mention, record: ItemRecord) -> bool:
-    if differ(record.external_id, mention.id) or (mention.key and record.keyed):
-        return False
+    if (mention.id or mention.key) and (record.external_id or record.keyed):
+        return False  # Had it been the same id, that would have found it.
     return not (mention.own_audio and record.survivor.has_audio)
 
 

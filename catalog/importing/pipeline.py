@@ -55,6 +55,8 @@ def _read(sources: Sequence[Source], options: Options, session: Session) -> list
                 session.report.files.append(report)
             if len(tables) == before:
                 raise UnreadableError("has no sheet with a header that Segue knows.")
+    if not any(file.rows for file in session.report.files):
+        raise JobError(f"{sources[0].name} has a header, but no rows.")
     if unmet:
         raise JobError(f"No file has a column called “{'” or “'.join(unmet.values())}”.")
-    return tables
+    return [table for table in tables if table.frame.height or table.faults]

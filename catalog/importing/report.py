@@ -43,6 +43,9 @@ class FileReport:
     ignored: list[str]
     notes: list[str]
 
+    def used_in_words(self) -> str:
+        return ", ".join(ours if name == ours else f"{name} → {ours}" for name, ours in self.used)
+
 
 @dataclass
 class Report:
@@ -82,9 +85,8 @@ class Report:
     def lines(self) -> Iterator[str]:
         """The report as a terminal shows it."""
         for file in self.files:
-            used = (ours if theirs == ours else f"{theirs} → {ours}" for theirs, ours in file.used)
             yield printable(f"{file.name}: {rows_in_words(file.rows)}")
-            yield printable(f"  used: {', '.join(used) or 'nothing'}")
+            yield printable(f"  used: {file.used_in_words() or 'nothing'}")
             if file.ignored:
                 yield printable(f"  ignored: {', '.join(file.ignored)}")
             yield from (printable(f"  {note}") for note in file.notes)

@@ -16,6 +16,7 @@ class Upload(Job):
     files = models.JSONField(
         default=list, help_text="Each file's own name and its name in storage."
     )
+    has_files = models.BooleanField(default=True)
     options = models.JSONField(default=dict)
     outcome = models.JSONField(default=dict, help_text="The report.")
     user = models.ForeignKey(

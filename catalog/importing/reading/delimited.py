@@ -9,8 +9,9 @@ from typing import BinaryIO
 
 import polars as pl
 
+from catalog.importing import limits
 from catalog.importing.options import Options
-from catalog.importing.reading import limits, sheets
+from catalog.importing.reading import sheets
 from catalog.importing.reading.sheets import Sheet
 from catalog.importing.report import UnreadableError
 from catalog.importing.schema import LINE

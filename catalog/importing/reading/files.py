@@ -13,8 +13,9 @@ from typing import BinaryIO
 import fastexcel
 import polars as pl
 
+from catalog.importing import limits
 from catalog.importing.options import Options
-from catalog.importing.reading import limits, structured
+from catalog.importing.reading import structured
 from catalog.importing.reading.delimited import read_delimited
 from catalog.importing.reading.sheets import Sheet
 from catalog.importing.report import UnreadableError, printable

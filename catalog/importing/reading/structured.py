@@ -8,8 +8,9 @@ from typing import Any, BinaryIO
 import fastexcel
 import polars as pl
 
+from catalog.importing import limits
 from catalog.importing.options import Options
-from catalog.importing.reading import limits, sheets
+from catalog.importing.reading import sheets
 from catalog.importing.reading.sheets import ROWS_PER_CHUNK, Sheet
 from catalog.importing.report import UnreadableError
 from catalog.importing.schema import LINE

@@ -55,3 +55,8 @@ class Command(SegueCommand):
         except JobError as error:
             raise CommandError(error) from None
         self.stdout.write("\n".join(report.lines()))
+        if any(ours == "audio" for file in report.files for _, ours in file.used):
+            from catalog.audio.attaching import waiting_scan
+
+            if not options.dry_run and (scan := waiting_scan()):
+                self.perform(scan, "Analysing")
