@@ -86,10 +86,8 @@ def _write(rows: pl.DataFrame, session: Session) -> None:
     if session.dry_run or not (new.height or changed.height or new_plays.height):
         return
     with session.batch():
-        sql.upsert(Play, new_plays, "listener_id, item_id, played_at")
-        # A visitor may have rated one of the new ones since they were looked for.
-        if not sql.try_insert(Rating, new):
-            changed = pl.concat([new, changed])
+        sql.add(Play, new_plays, "listener_id, item_id, played_at")
+        sql.add(Rating, new, "item_id, listener_id", _UPDATE)
         sql.upsert(Rating, changed, "item_id, listener_id", _UPDATE)
         Revision.bump(Input.RATINGS)
 

@@ -56,15 +56,14 @@ def insert(model: type[models.Model], rows: pl.DataFrame) -> None:
             copy.write(_plain(rows).write_csv(include_header=False))
 
 
-def try_insert(model: type[models.Model], rows: pl.DataFrame) -> bool:
-    """Insert rows that were new a moment ago. If one no longer is, insert none and say so."""
+def add(model: type[models.Model], rows: pl.DataFrame, unique: str, update: str = "") -> None:
+    """As `upsert`, but quicker for rows that were new a moment ago and very likely still are."""
     try:
         if rows.height:
             with transaction.atomic():
                 insert(model, rows)
     except IntegrityError:
-        return False
-    return True
+        upsert(model, rows, unique, update)
 
 
 def insert_numbered(model: type[models.Model], rows: pl.DataFrame) -> list[int]:

@@ -20,20 +20,19 @@ MOST_HIDDEN = 0.1
 class Sync:
     """What a sync would hide and show. It is worked out before anything is written."""
 
-    def __init__(
-        self, tables: list[Table], references: list[range], resolution: Resolution
-    ) -> None:
+    def __init__(self, tables: list[Table], resolution: Resolution) -> None:
         listed: set[Kind] = set()
         self._tagged: set[Kind] = set()
         present: set[int | None] = set()
-        for table, numbers in zip(tables, references, strict=True):
+        for table in tables:
             kinds = _kinds(table)
             if has_tags(table):
                 self._tagged |= kinds
             if _lists_items(table):
                 listed |= kinds
             if not table.has("listener"):
-                for item in filter(None, resolution.items[numbers.start : numbers.stop]):
+                items = (resolution.items[number] for number in table.frame["reference"].unique())
+                for item in filter(None, items):
                     present |= {item.id, item.album and item.album.id}
         free = Item.objects.visible().exclude(edited_fields__icontains='"hidden"')
         self.hidden = {kind: _ids(free.filter(kind=kind)) - present for kind in listed}
@@ -53,6 +52,8 @@ class Sync:
 
     def completely_tagged(self) -> pl.Series:
         """The items whose imported tags the files replace. Those that left keep theirs."""
+        if not self._tagged:
+            return pl.Series(dtype=pl.Int32)
         imported = TagWeight.objects.filter(item=OuterRef("pk"), imported__isnull=False)
         items = Item.objects.filter(Exists(imported), kind__in=self._tagged, merged_into=None)
         left = set(Withdrawal.objects.values_list("item", flat=True)) - self.returned

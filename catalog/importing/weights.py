@@ -64,8 +64,10 @@ def _write(rows: pl.DataFrame, complete: pl.Series, session: Session) -> None:
         return
     with session.batch():
         sql.delete(TagVote, lost_votes["id"])
-        sql.upsert(TagVote, new_votes, "item_id, tag_id, listener_id")
-        sql.upsert(TagWeight, changes.select(*PAIR, *now), "item_id, tag_id", _UPDATE)
+        sql.add(TagVote, new_votes, "item_id, tag_id, listener_id")
+        is_new, written = pl.col("stored").is_null(), [*PAIR, *now]
+        sql.add(TagWeight, changes.filter(is_new).select(written), "item_id, tag_id", _UPDATE)
+        sql.upsert(TagWeight, changes.filter(~is_new).select(written), "item_id, tag_id", _UPDATE)
         tagging.tags_changed(changes["item_id"].unique().to_list())
 
 
@@ -80,6 +82,7 @@ def _merged(
         said=True,
     )
     held = held.rename({name: f"{name}_held" for name in ("imported", "votes", "edited")})
+    held = held.with_columns(stored=True)
     counted = pl.when(weight.is_null() & pl.col("voted")).then("voters")
     from_votes = FULL_WEIGHT * (votes / votes.max().over("item_id")).fill_nan(0).sqrt()
     # A tag that the rows leave out keeps its weight, unless the item's highest count has moved.

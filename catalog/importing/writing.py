@@ -1,5 +1,6 @@
 """The one way into the catalogue for many rows. `schema` describes the table that it takes."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ from django.db import IntegrityError, connection, transaction
 from catalog.importing import resolving
 from catalog.importing.listeners import number_listeners
 from catalog.importing.ratings import write_ratings
+from catalog.importing.references import number_references, reject_ambiguous
 from catalog.importing.report import MOST_PROBLEMS, BadRowsError, Problem, Report
 from catalog.importing.resolving import Resolution
 from catalog.importing.saving import save_items
@@ -86,6 +88,16 @@ def _alone() -> Iterator[None]:
         yield
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Resolving makes many objects and frees none, so looking for garbage only slows it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 def _write(tables: list[Table], policy: Policy, session: Session) -> list[Table]:
     tables = [replace(table, faults=[*table.faults]) for table in tables]
     items, tags, ratings = _shares(tables)
@@ -104,15 +116,15 @@ def _write(tables: list[Table], policy: Policy, session: Session) -> list[Table]
 def _write_items(tables: list[Table], policy: Policy, session: Session) -> Sync | None:
     """Resolve and store the items, and leave each row its `item` in place of their names."""
     session.watcher(0, "matching")
-    references, numbers = _number_references(tables)
-    resolution = Resolution(references)
+    with _without_collection():
+        resolution = Resolution(number_references(tables))
     for table in tables:
-        _reject_ambiguous(table, resolution)
+        reject_ambiguous(table, resolution.faults)
     _report_problems(tables, session.report)
     if session.report.bad_rows and (policy.sync or not policy.skip_bad_rows):
         advice = "A sync skips no rows, since it would hide their items."
         raise BadRowsError(session.report, advice if policy.skip_bad_rows else "")
-    sync = Sync(tables, numbers, resolution) if policy.sync else None
+    sync = Sync(tables, resolution) if policy.sync else None
     if sync and not policy.allow_hiding:
         sync.refuse_if_drastic()
     save_items(resolution, session.during(0.5, 1))
@@ -122,37 +134,6 @@ def _write_items(tables: list[Table], policy: Policy, session: Session) -> Sync 
         rest = table.frame.drop("reference", *resolving.COLUMNS, strict=False)
         table.frame = rest.with_columns(item=items)
     return sync
-
-
-def _number_references(tables: list[Table]) -> tuple[list[pl.DataFrame], list[range]]:
-    """Each table's distinct ways of naming an item. Its rows get their number as `reference`."""
-    references, numbers, start = [], [], 0
-    for table in tables:
-        columns = [name for name in resolving.COLUMNS if table.has(name)]
-        named = table.frame.select(
-            columns or pl.repeat(None, table.frame.height, dtype=pl.String).alias("song")
-        )
-        if table.has("own_audio"):
-            named = named.with_columns(apart=pl.when("own_audio").then(table.frame[LINE]))
-        distinct = (
-            named.lazy().unique(maintain_order=True).with_row_index("reference", start).collect()
-        )
-        joined = named.lazy().join(
-            distinct.lazy(), on=named.columns, how="left", nulls_equal=True, maintain_order="left"
-        )
-        table.frame = table.frame.with_columns(joined.select("reference").collect())
-        references.append(distinct.drop("reference"))
-        numbers.append(range(start, start := start + distinct.height))
-    return references, numbers
-
-
-def _reject_ambiguous(table: Table, resolution: Resolution) -> None:
-    for column in {column for column, _ in resolution.faults.values()}:
-        messages = {n: text for n, (name, text) in resolution.faults.items() if name == column}
-        rows = table.frame.filter(pl.col("reference").is_in(list(messages)))
-        table.reject(rows, column, pl.col("reference").replace_strict(messages))
-    if resolution.faults:
-        table.drop_bad_rows()
 
 
 def _report_problems(tables: list[Table], report: Report) -> None:

@@ -45,8 +45,8 @@ def fill():
     for listener in FORMULAS:
         write(
             *(
-                row | {"listener": listener, "rating": 100 / rng.randint(1, 3)}
-                for row in rng.sample(named, 20)
+                row | {"listener": listener, "rating": 100 - 100 / rng.randint(1, 6)}
+                for row in rng.sample(named, 40)
             )
         )
     played = {"listener": "ana", "played_at": datetime(2024, 1, 1, 1, 1, 1, 5000, UTC)}
@@ -73,7 +73,7 @@ def fill():
 def test_the_catalogue_comes_back_with_the_same_lists(db, tmp_path):
     fill()
     before, written = lists(), tables(tmp_path / "first")
-    assert all(text.count("\n") > 20 for text in before)
+    assert min(text.count("\n") for text in before) > 20
     for model in (Item, Artist, Tag, Listener):
         model.objects.all().delete()
     call_command("import", *sorted((tmp_path / "first").iterdir(), reverse=True))

@@ -96,7 +96,10 @@ def _lines_sheet(lines: pl.Series, unit: str) -> Sheet:
                     raise UnreadableError(f"has no JSON object at {unit} {number}.") from None
             except json.JSONDecodeError as error:
                 raise _invalid(error, number) from None
-        raise
+        raise UnreadableError(
+            "has a field that is a list in one record and an object in another, or a number that "
+            "JSON does not allow. Give each field one form."
+        ) from None
     return _sheet(rows.with_columns(numbered["\0"]).lazy(), rows.height, unit)
 
 

@@ -7,8 +7,7 @@ from django.core.management.base import CommandError
 from segue.management.base import SegueCommand, method_named
 from similarity.exporting import write_lists
 from similarity.lists import ListOptions
-
-MOST_PLACES = 50
+from similarity.models.runs import LIST_LENGTH
 
 
 class Command(SegueCommand):
@@ -27,9 +26,9 @@ class Command(SegueCommand):
         parser.add_argument(
             "--top",
             type=int,
-            default=MOST_PLACES,
+            default=LIST_LENGTH,
             metavar="N",
-            help=f"places in each list, up to {MOST_PLACES} (the default)",
+            help=f"places in each list, up to {LIST_LENGTH} (the default)",
         )
         parser.add_argument(
             "--exact", action="store_true", help="the plain ranking, not the lists that are shown"
@@ -43,8 +42,8 @@ class Command(SegueCommand):
             self.export_catalogue(catalogue)
             return
         chosen = method_named(method or "")
-        if not 1 <= options["top"] <= MOST_PLACES:
-            raise CommandError(f"--top runs from 1 to {MOST_PLACES}, since no more are stored.")
+        if not 1 <= options["top"] <= LIST_LENGTH:
+            raise CommandError(f"--top runs from 1 to {LIST_LENGTH}, since no more are stored.")
         if chosen.current_id is None:
             raise CommandError(f"{method} has no lists yet. Run: segue recompute {method}")
         same_artist = not options["other_artists"]

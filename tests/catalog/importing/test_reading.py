@@ -128,7 +128,7 @@ def test_json_may_nest_and_mix_its_types(load):
     tags = [{"name": "jazz", "count": 4}, {"name": "folk", "count": 1}]
     rows = [
         {"album": {"id": 1, "title": "A"}, "artist": {"name": "Zoé"}, "tags": tags, "x": [1]},
-        {"album": {"id": "02", "title": "B"}, "genres": ["Folk, World"], "x": {"y": 1}},
+        {"album": {"id": "02", "title": "B"}, "genres": ["Folk, World"], "x": "y"},
     ]
     load(json.dumps(rows), name="a.json")
     assert dict(Album.objects.values_list("key", "artist__name")) == {"1": "Zoé", "02": None}
