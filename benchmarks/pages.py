@@ -12,7 +12,6 @@ SLOW_REQUESTS = 20
 def main(bench: Bench) -> None:
     home = bench.catalogue("large")
     home.activate()
-    from django.db import connection
     from django.db.models import Exists, OuterRef
     from django.test import Client
 
@@ -23,8 +22,7 @@ def main(bench: Bench) -> None:
 
     if uncomputed := [method.slug for method in placed_methods().values() if not method.current]:
         home.segue("recompute", *uncomputed)
-    with connection.cursor() as cursor:
-        cursor.execute("DROP TABLE IF EXISTS catalog_search_progress")
+    search_index.discard()
     report("Catalogue", f"{Album.objects.count():,} albums, {Song.objects.count():,} songs")
     report("Building the search index, in the background", f"{seconds(search_index.refresh):.1f} s")
 

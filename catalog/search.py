@@ -13,8 +13,8 @@ from django.db.models.expressions import RawSQL
 from django.db.models.functions import Length
 
 from catalog import names, search_index
-from catalog.models import Album, Artist, Item, Song, Tag, TagWeight
-from catalog.search_index import END, INDEXES, START, Index
+from catalog.models import Artist, Item, Tag, TagWeight
+from catalog.search_index import ALBUMS, ARTISTS, END, SONGS, START, Index, Reach
 
 LONGEST_QUERY = 200
 _PUNCTUATION = '.,;:!?"“”()[]-–—&/'
@@ -35,12 +35,25 @@ class Results:
 
 
 def search(query: str, limit: int = 10) -> Results:
-    return Results(
-        best(Album.objects.visible().select_related("artist"), query, limit),
-        best(Song.objects.visible().select_related("artist", "album"), query, limit),
-        best(shown_artists(), query, limit),
-        _best_tags(query, limit),
+    plain = _plain(query)
+    if not plain:
+        return Results([], [], [], [])
+    reaches = search_index.reaches()
+    albums, songs, artists = (
+        _candidates(index, reaches.get(index), plain, limit) for index in (ALBUMS, SONGS, ARTISTS)
     )
+    return Results(
+        _best(_shown_items(), albums, plain, limit),
+        _best(_shown_items(), songs, plain, limit),
+        _best(shown_artists(), artists, plain, limit),
+        _best(shown_tags(), _tag_candidates(plain, limit), plain, limit),
+    )
+
+
+def search_songs(query: str, limit: int) -> list[Item]:
+    plain = _plain(query)
+    ids = _candidates(SONGS, search_index.reaches().get(SONGS), plain, limit) if plain else []
+    return _best(_shown_items(), ids, plain, limit)
 
 
 def shown_artists() -> QuerySet[Artist]:
@@ -59,48 +72,54 @@ def matching(rows: QuerySet[Row], query: str) -> QuerySet[Row]:
     needles = _needles(_plain(query))
     if not needles:
         return rows
-    indexes = _indexes_of(rows.model)
-    if not indexes:
+    indexes = [index for index in (ALBUMS, SONGS, ARTISTS) if issubclass(index.model, rows.model)]
+    reaches = search_index.reaches() if indexes else {}
+    if not reaches:
         return _scanned(rows, needles)
     queries = [index.ids_with(needles) for index in indexes]
     for index in indexes:
-        newer = index.model._default_manager.filter(pk__gt=index.last_id())
+        newer = index.model._default_manager.filter(pk__gt=reaches[index].indexed)
         sql, params = _scanned(newer, needles).values("pk").query.sql_with_params()
         queries.append((sql, list(params)))
     return rows.filter(pk__in=_union(queries))
 
 
-def best(rows: QuerySet[Row], query: str, limit: int) -> list[Row]:
-    """The best of visible albums, songs or artists: whole names, then beginnings, then the rest."""
-    plain = _plain(query)
-    if not plain:
-        return []
-    needles = _needles(plain)
-    tiers = [[START + plain + END], [START + plain], needles]
-    enough = 3 * limit  # Of each tier, so that the shorter names among them can lead.
+def _shown_items() -> QuerySet[Item]:
+    return Item.objects.visible().select_related("artist", "album")
+
+
+def _candidates(index: Index, reach: Reach | None, plain: str, limit: int) -> list[int]:
+    """Ids of some matches, some that begin with the query, and some that are exactly it."""
+    enough = 3 * limit  # So that the shorter names among them can lead.
     ids: list[int] = []
-    unindexed = rows
-    for index in _indexes_of(rows.model):
-        ids += index.visible_ids(tiers, enough)
-        unindexed = rows.filter(pk__gt=index.last_id())
-    for tier in reversed(tiers):
-        found = list(_scanned(unindexed, tier).values_list("pk", flat=True)[:enough])
+    for needles in (_needles(plain), [START + plain], [START + plain + END]):
+        found = index.visible_ids(needles, enough) if reach else []
+        if not reach or reach.indexed < reach.last:
+            rows = index.model._default_manager.filter(pk__gt=reach.indexed if reach else 0)
+            rows = rows.filter(merged_into=None) if index is ARTISTS else rows.filter(hidden=False)
+            found += _scanned(rows, needles).values_list("pk", flat=True)[:enough]
         ids += found
         if len(found) < enough:
-            break  # The stricter tiers have nothing more.
-    return sorted(rows.filter(pk__in=ids), key=lambda row: _rank(row, plain))[:limit]
+            break  # These are all, so a stricter test finds no more.
+    return ids
 
 
-def _best_tags(query: str, limit: int) -> list[Tag]:
+def _tag_candidates(plain: str, limit: int) -> list[int]:
     """Tags are also found by an alias, and by any spelling: "hiphop" finds "hip-hop"."""
-    plain = _plain(query)
-    if not plain:
-        return []
     named = Q(*(Q(search_key__contains=needle.strip()) for needle in _needles(plain)))
     found = Tag.objects.filter(named | Q(key__startswith=names.tag_key(plain)))
-    ranked = found.order_by(Length("search_key"), "pk").values_list("pk", "merged_into")
-    ids = [winner or pk for pk, winner in ranked[: 10 * limit]]
-    return sorted(shown_tags().filter(pk__in=ids), key=lambda tag: _rank(tag, plain))[:limit]
+    shortest = found.order_by(Length("search_key"), "pk").values_list("pk", "merged_into")
+    return [winner or pk for pk, winner in shortest[: 10 * limit]]
+
+
+def _best(rows: QuerySet[Row], ids: list[int], plain: str, limit: int) -> list[Row]:
+    """Whole names first, then beginnings, then the starts of words, and the shorter of equals."""
+
+    def rank(row: Any) -> tuple[bool, bool, bool, int, int]:
+        name = row.search_key.replace("'", "")
+        return name != plain, not name.startswith(plain), f" {plain}" not in name, len(name), row.pk
+
+    return sorted(rows.filter(pk__in=ids), key=rank)[:limit] if ids else []
 
 
 def _plain(query: str) -> str:
@@ -112,16 +131,6 @@ def _needles(plain: str) -> list[str]:
     """Each word as it must occur. Punctuation counts only where there is nothing else: "!!!"."""
     words = [bare for word in plain.split() if (bare := word.strip(_PUNCTUATION))] or plain.split()
     return [f" {word}" if len(word) < 3 and word.isascii() else word for word in words]
-
-
-def _rank(row: Any, plain: str) -> tuple[bool, bool, bool, int, int]:
-    name = row.search_key.replace("'", "")
-    return name != plain, not name.startswith(plain), f" {plain}" not in name, len(name), row.pk
-
-
-def _indexes_of(model: type[Model]) -> list[Index]:
-    indexes = [index for index in INDEXES if issubclass(index.model, model)]
-    return indexes if indexes and search_index.exists() else []
 
 
 def _scanned(rows: QuerySet[Row], needles: Sequence[str]) -> QuerySet[Row]:

@@ -7,13 +7,14 @@ They hold nothing that cannot be made again. Rows newer than the index are searc
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import DatabaseError, connection, transaction
-from django.db.models import Expression, F, Max, Model, TextField, Value
+from django.db.models import Expression, F, Model, TextField, Value
 from django.db.models.functions import Concat, Replace
 
-from catalog.models import Album, Artist, Input, Revision, Song
+from catalog.bulk import batches
+from catalog.models import Album, Artist, Input, Item, Revision, Song
 
 IDS_PER_STEP = 10_000
 START, END = "\n ", " \t"
@@ -30,16 +31,11 @@ def text_of(name: str, *others: str) -> Expression:
     return Replace(text, Value("'"), output_field=TextField())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Index:
     table: str
     model: type[Model]
     text: Expression
-
-    def last_id(self) -> int:
-        with connection.cursor() as cursor:
-            cursor.execute(f"SELECT rowid FROM {self.table} ORDER BY rowid DESC LIMIT 1")
-            return int((cursor.fetchone() or [0])[0])
 
     def ids_with(self, needles: Sequence[str]) -> Sql:
         """A query for the ids whose text holds every needle."""
@@ -48,18 +44,22 @@ class Index:
             params = [f"%{connection.ops.prep_for_like_query(needle)}%" for needle in needles]
         else:
             tests, params = ["instr(text, %s)"] * len(needles), list(needles)
-            trigrams = {needle[i : i + 3] for needle in needles for i in range(len(needle) - 2)}
+            # Trigrams that only just cover a needle narrow it nearly as well as all, and sooner.
+            trigrams = {
+                needle[start : start + 3]
+                for needle in needles
+                for start in [*range(0, len(needle) - 3, 3), len(needle) - 3]
+                if start >= 0
+            }
             if trigrams:
                 tests.append(f"{self.table} MATCH %s")
                 params.append(" ".join('"{}"'.format(each.replace('"', '""')) for each in trigrams))
         return f"SELECT rowid FROM {self.table} WHERE {' AND '.join(tests)}", params
 
-    def visible_ids(self, tiers: Sequence[Sequence[str]], enough: int) -> list[int]:
-        """Up to `enough` ids for each list of needles."""
-        queries = [self.ids_with(needles) for needles in tiers]
-        parts = (f"SELECT * FROM ({sql} AND shown LIMIT {enough:d}) AS tier" for sql, _ in queries)
+    def visible_ids(self, needles: Sequence[str], most: int) -> list[int]:
+        sql, params = self.ids_with(needles)
         with connection.cursor() as cursor:
-            cursor.execute(" UNION ".join(parts), [p for _, params in queries for p in params])
+            cursor.execute(f"{sql} AND shown LIMIT %s", [*params, most])
             return [pk for (pk,) in cursor.fetchall()]
 
     def update(self, start: int, stop: int) -> None:
@@ -75,8 +75,10 @@ class Index:
             present = set(cursor.fetchall())
             outdated = [row[:1] for row in present - wanted]
             cursor.executemany(f"DELETE FROM {self.table} WHERE rowid = %s", outdated)
-            insert = f"INSERT INTO {self.table} (rowid, text, shown) VALUES (%s, %s, %s)"
-            cursor.executemany(insert, sorted(wanted - present))
+            for batch in batches(sorted(wanted - present), 300):
+                values = ", ".join(["(%s, %s, %s)"] * len(batch))
+                insert = f"INSERT INTO {self.table} (rowid, text, shown) VALUES {values}"
+                cursor.execute(insert, [value for row in batch for value in row])
 
 
 ALBUMS = Index("catalog_search_album", Album, text_of("search_key", "artist__search_key"))
@@ -85,7 +87,34 @@ ARTISTS = Index("catalog_search_artist", Artist, text_of("search_key"))
 INDEXES = ALBUMS, SONGS, ARTISTS
 
 
-def exists() -> bool:
+class Reach(NamedTuple):
+    """How far the index has come through a table."""
+
+    indexed: int  # Rows with higher ids are not in the index.
+    last: int  # The table's highest id.
+
+
+def reaches() -> dict[Index, Reach]:
+    """Each index with its reach, or none before they are made."""
+    if not _exists():
+        return {}
+    tables = [(index.table, "rowid") for index in INDEXES]
+    tables += [(Item._meta.db_table, "id"), (Artist._meta.db_table, "id")]
+    ends = (f"(SELECT {key} FROM {table} ORDER BY {key} DESC LIMIT 1)" for table, key in tables)
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {', '.join(ends)}")
+        album, song, artist, last_item, last_artist = (pk or 0 for pk in cursor.fetchone())
+    items = Reach(max(album, song), last_item)  # They share their ids, and are indexed in step.
+    return {ALBUMS: items, SONGS: items, ARTISTS: Reach(artist, last_artist)}
+
+
+def discard() -> None:
+    """Have the index made anew by the next refresh, as after the catalogue was replaced."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"DROP TABLE IF EXISTS {_PROGRESS}")
+
+
+def _exists() -> bool:
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             cursor.execute("SELECT 1 WHERE to_regclass(%s) IS NOT NULL", [_PROGRESS])
@@ -96,7 +125,7 @@ def exists() -> bool:
 
 def refresh() -> None:
     """Bring the index up to date. Callers that overlap share the work."""
-    if not exists():
+    if not _exists():
         _create()
     while _step():
         pass
@@ -114,11 +143,10 @@ def _step() -> bool:
             if latest == revision:
                 return False
             revision = latest
-        stop, last = start + IDS_PER_STEP, 0
+        stop = start + IDS_PER_STEP
         for index in INDEXES:
             index.update(start, stop)
-            rows = index.model._meta.concrete_model._default_manager  # type: ignore[union-attr]
-            last = max(last, index.last_id(), rows.aggregate(last=Max("pk"))["last"] or 0)
+        last = max(max(reach) for reach in reaches().values())
         progress = [revision, stop if stop <= last else 0]
         cursor.execute(f"UPDATE {_PROGRESS} SET revision = %s, next_id = %s", progress)
     return True

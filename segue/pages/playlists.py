@@ -13,7 +13,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from catalog.models import Item, Song
-from catalog.search import best
+from catalog.search import search_songs
 from segue.pages.m3u import m3u
 from segue.pages.media import playable_ids
 from segue.pages.refusals import bad_request
@@ -110,5 +110,4 @@ def playlist_file(request: HttpRequest, recipe: Recipe) -> HttpResponse:
 
 def _choices(request: HttpRequest, recipe: Recipe) -> dict[str, object]:
     query = typed_query(request)
-    songs = Song.objects.visible().select_related("artist", "album")
-    return {"recipe": recipe, "seed_query": query, "choices": best(songs, query, SEED_CHOICES)}
+    return {"recipe": recipe, "seed_query": query, "choices": search_songs(query, SEED_CHOICES)}
