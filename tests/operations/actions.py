@@ -14,7 +14,7 @@ from django.utils import timezone
 from benchmarks.filling import fill
 from benchmarks.harness import Size
 from catalog import jobs, tagging
-from catalog.models import Album, Input, Listener, Rating, Revision, Tag, TagWeight
+from catalog.models import Album, Input, Listener, Rating, Revision, TagWeight
 from catalog.rating import rate
 from listening import joining, voting
 from listening.models import Ballot, PlaylistTest
@@ -25,6 +25,8 @@ from segue.schema import migrate_if_needed
 from similarity import runs
 from similarity.lists import ListOptions, neighbor_lists
 from similarity.models import Method, Neighbor, Place, Placement, Run, Shard
+
+PASSWORD = "not a secret"
 
 
 def method():
@@ -128,12 +130,14 @@ def retag_like(album, model):
     tagging.edit_weights([album], dict.fromkeys(weights[album], 0) | weights[model])
 
 
-def rename_two_tags_at_once(name):
-    Tag.objects.filter(pk__in=[1, 3000]).update(name=name)
+@transaction.atomic
+def add_a_rated_album():
+    name = uuid4().hex
+    rate(Listener.objects.create(external_id=name), Album.objects.create(title=name), 80)
 
 
-def tag_names():
-    return set(Tag.objects.filter(pk__in=[1, 3000]).values_list("name", flat=True))
+def row_counts():
+    return {model._meta.label: model._base_manager.count() for model in stored_models()}
 
 
 def database_size():
@@ -144,14 +148,6 @@ def database_size():
         else:
             cursor.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
         return cursor.fetchone()[0]
-
-
-def add_oddities():
-    """Values that a careless copy would change, and a stored file."""
-    User.objects.create_superuser("editor", password="not a secret")
-    Album.objects.create(title="Tab\\t \\N 'quoted' \"twice\" 音楽 🎷", duration=0.1 + 0.2)
-    Album.objects.create(title="Deleted, but its id is spent").delete()
-    default_storage.save("covers/deep/é.jpg", ContentFile(bytes(range(256))))
 
 
 def new_album_id():
@@ -186,7 +182,7 @@ def compiled_after_warming_up():
 
 
 def add_editor():
-    User.objects.create_superuser("editor", password="not a secret")
+    User.objects.create_superuser("editor", password=PASSWORD)
 
 
 def break_a_table():

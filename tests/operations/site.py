@@ -52,7 +52,7 @@ class Site:
         self.stop_all()
 
     def do(self, action, *arguments):
-        """Call a function of `actions` on this site's data."""
+        """Call a function of `actions`, or "module.function", on this site's data."""
         return self.django.submit(_act, action, *arguments).result(timeout=300)
 
     def start(self, *arguments, **environment):
@@ -157,6 +157,8 @@ def _act(action, *arguments):
     from django.db import connection
 
     try:
-        return getattr(importlib.import_module("tests.operations.actions"), action)(*arguments)
+        module, _, name = action.rpartition(".")
+        functions = importlib.import_module(f"tests.operations.{module or 'actions'}")
+        return getattr(functions, name)(*arguments)
     finally:
         connection.close()
