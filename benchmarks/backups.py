@@ -1,4 +1,4 @@
-"""`segue backup` and `segue restore`, from process start to exit, and the move between databases."""
+"""`segue backup` and `segue restore`, from process start to exit."""
 
 from dataclasses import replace
 
