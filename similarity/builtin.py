@@ -9,15 +9,17 @@ METHODS = [
     ("album-tags", "Albums by tags", "tags", True),
     ("album-tags-draft", "Albums by tags, draft formula", "tags-draft", False),
     ("album-ratings", "Albums by ratings", "ratings", True),
+    ("album-blend", "Albums, blended", "blend", True),
     ("song-tags", "Songs by tags", "tags", True),
     ("song-ratings", "Songs by ratings", "ratings", True),
     ("song-content", "Songs by content", "content", True),
     ("song-sound", "Songs by sound", "sound", True),
+    ("song-blend", "Songs, blended", "blend", True),
 ]
 PLACES = {
     Place.SIMILAR_ALBUMS: "album-tags",
-    Place.RELATED_ALBUMS: "album-ratings",
-    Place.SIMILAR_SONGS: "song-ratings",
+    Place.RELATED_ALBUMS: "album-blend",
+    Place.SIMILAR_SONGS: "song-blend",
 }
 
 

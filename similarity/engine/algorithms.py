@@ -5,7 +5,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from similarity.engine.arrays import Ints, Prepared
-from similarity.engine.parameters import Parameters, RatingParameters, TagParameters
+from similarity.engine.parameters import (
+    BlendParameters,
+    Parameters,
+    RatingParameters,
+    TagParameters,
+)
 from similarity.engine.ranking import Ranking, Showing
 
 if TYPE_CHECKING:
@@ -44,4 +49,5 @@ ALGORITHMS = {
     "ratings": Algorithm("Rating score", ".ratings", ("ratings",), RatingParameters),
     "content": Algorithm("Content score", ".content", ("audio",), levels=("song",)),
     "sound": Algorithm("Sound", ".sound", ("audio",), levels=("song",)),
+    "blend": Algorithm("Blend", ".blend", ("tags", "ratings", "audio"), BlendParameters),
 }

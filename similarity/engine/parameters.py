@@ -38,3 +38,14 @@ class RatingParameters(Parameters):
     bias: float = number(
         0.0, 0, 100, "Bias", "Subtracted from each rating, and assumed where there is none."
     )
+
+
+@dataclass(frozen=True)
+class BlendParameters(Parameters):
+    discovery: float = number(
+        0.4,
+        0,
+        5,
+        "Discovery",
+        "How far each item is lifted in the list of its nearest item, so that few go unlisted.",
+    )
