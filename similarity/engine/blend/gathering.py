@@ -14,7 +14,7 @@ FAN = 1 << 36
 WEIGHT_UNIT = 1 << 10
 REACHED = (0.5, 0.3, 0.15, 0.07, 0.0)
 ENOUGH = 80
-"""What two steps reach is a candidate above a share of their best, lowered until there are enough."""
+"""Two steps add what they reach above a share of their best, lowered until there are enough."""
 
 
 class Evidence(NamedTuple):
