@@ -45,7 +45,8 @@ def _check(winner: Artist | Item, loser: Artist | Item) -> None:
     if winner.pk == loser.pk:
         raise ValueError(f"“{loser}” cannot be merged into itself.")
     for row in (winner, loser):
-        row.refresh_from_db(from_queryset=type(row)._base_manager.select_for_update(no_key=True))
+        locked: Any = type(row)._base_manager.select_for_update(no_key=True)
+        row.refresh_from_db(from_queryset=locked)
         if row.merged_into_id:
             raise ValueError(f"“{row}” has been merged into “{row.merged_into}” already.")
 

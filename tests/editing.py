@@ -45,7 +45,8 @@ class Form(HTMLParser):
         elif tag == "option" and "selected" in attributes:
             self.values[self.select] = attributes["value"] or ""
         elif tag == "input" and name and kind != "submit":
-            if kind not in ("checkbox", "radio") or "checked" in attributes:
+            posted = kind not in ("checkbox", "radio") or "checked" in attributes
+            if posted:
                 self.values[name] = (
                     attributes.get("value", "on" if kind == "checkbox" else "") or ""
                 )

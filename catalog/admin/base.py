@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.contrib.admin.views.main import PAGE_VAR
 from django.contrib.admin.widgets import RelatedFieldWidgetWrapper
 from django.core.exceptions import PermissionDenied
@@ -130,7 +131,7 @@ class QuickAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             "opts": self.opts,
             "action": request.POST["action"],
             "select_across": request.POST.get("select_across", "0"),
-            "selected": request.POST.getlist(admin.helpers.ACTION_CHECKBOX_NAME),
+            "selected": request.POST.getlist(ACTION_CHECKBOX_NAME),
         }
         context = self.admin_site.each_context(request) | {"media": self.media} | context
         return TemplateResponse(request, f"admin/actions/{template}.html", context)
@@ -171,7 +172,7 @@ class JobAdmin(ReadOnlyAdmin):
     """Background work. `status` is its state with a progress bar, and `failure` its error."""
 
     list_display: Any = ["__str__", "status", "created_at", "finished_at"]
-    list_filter: Any = ["state"]
+    list_filter = ["state"]
     ordering = ["-pk"]
 
     @admin.display(description="State", ordering="state")

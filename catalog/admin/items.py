@@ -27,7 +27,7 @@ class NamedAdmin(MergeableAdmin):
     ordering = BY_NAME
     search_fields = ["search_key"]
     formfield_overrides = {URLField: {"assume_scheme": "https"}}
-    readonly_fields: Any = ["kept_fields", "duplicates"]
+    readonly_fields = ["kept_fields", "duplicates"]
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         obj.edited_fields = sorted({*obj.edited_fields, *self.changed_fields(form)})
@@ -74,7 +74,7 @@ class ItemAdmin(NamedAdmin):
     deleted_inputs = (Input.TAGS, Input.RATINGS, Input.AUDIO)
     finder = staticmethod(searching.find_items)
     search_help_text = "Words of the title and the artist, or a whole id, MBID or ISRC."
-    list_filter: Any = ["hidden"]
+    list_filter = ["hidden"]
     list_select_related = ()  # A join would come before the sort, and so cover every row.
     autocomplete_fields = ["artist", "album"]
     readonly_fields = [*NamedAdmin.readonly_fields, "other_ids", "rated"]

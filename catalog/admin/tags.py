@@ -27,7 +27,7 @@ def uses() -> Coalesce:
 class TagAdmin(MergeableAdmin):
     inputs = (Input.TAGS,)
     list_display = ["name", "kind", "used", "spellings", "in_use"]
-    list_filter: Any = ["ignored", "kind"]
+    list_filter = ["ignored", "kind"]
     ordering = ["key"]
     search_fields = ["search_key"]
     finder = staticmethod(searching.find_tags)

@@ -39,6 +39,11 @@ class CatalogAdmin(CarefulAdmin):
         """The items whose tags depend on these rows."""
         return ()
 
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if hasattr(db_field.related_model, "merged_into"):
+            kwargs["queryset"] = db_field.related_model.objects.filter(merged_into=None)
+        return super().formfield_for_foreignkey(db_field, request, **kwargs)
+
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         if changed := self.changed_fields(form) or not change:
             super().save_model(request, obj, form, change)

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from typing import Any
 
-from django import forms
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -36,9 +35,6 @@ class TagSavingAdmin(ItemAdmin):
 
 class EditorAdmin(RecordedAdmin, TagSavingAdmin):
     change_form_template = "admin/workbench/item_form.html"
-
-    class Media:
-        js = [forms.Script("workbench/editor.js", type="module")]
 
     @property
     def places(self) -> list[Place]:

@@ -76,6 +76,12 @@ class RecordedAdmin(QuickAdmin):
             )
             record.subjects += self.subjects(obj)
 
+    def log_change(self, request: HttpRequest, obj: Any, message: Any) -> Any:
+        if isinstance(message, str):  # Not a save, which Django describes as a list.
+            with self.record(request, message, [obj.pk]) as record:
+                record.undoable = False
+        return super().log_change(request, obj, message)
+
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
         self.delete_queryset(request, self.rows(obj))
 

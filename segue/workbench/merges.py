@@ -48,11 +48,17 @@ def _facts(row: Artist | Item | Tag) -> tuple[int, str]:
     """How much a row holds, and that in words."""
     if isinstance(row, Tag):
         count = row.weights.filter(weight__gt=0).count()
-        return count, f"on {counted(count, Item)}"
+        return count, f"{'ignored, ' if row.ignored else ''}on {counted(count, Item)}"
     held: list[Any] = [row.items] if isinstance(row, Artist) else [row.songs, row.ratings]
     counts = {rows.model: rows.count() for rows in held}
     words = [counted(count, model) for model, count in counts.items() if count]
     return sum(counts.values()), " · ".join(filter(None, [note_on(row), *words]))
+
+
+def _fitness(facts: tuple[int, str, Any]) -> tuple[bool, int]:
+    """The row that is offered to stay is on the site, and holds the most."""
+    size, _, row = facts
+    return not (getattr(row, "hidden", False) or getattr(row, "ignored", False)), size
 
 
 class MergingAdmin(RecordedAdmin, SuggestingAdmin):
@@ -77,7 +83,7 @@ class MergingAdmin(RecordedAdmin, SuggestingAdmin):
                 return self._merge_into(request, winner, [row for row in rows if row != winner])
             except ValueError as refusal:
                 error = str(refusal)
-        facts = sorted(((*_facts(row), row) for row in rows), key=lambda each: -each[0])
+        facts = sorted(((*_facts(row), row) for row in rows), key=_fitness, reverse=True)
         title = f"Merge {counted(len(rows), self.model)}"
         context = {"rows": facts, "error": error, "what": str(self.opts.verbose_name)}
         return self.ask(request, title, "merge", advice=self.merge_advice, **context)

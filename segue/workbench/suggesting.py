@@ -27,7 +27,7 @@ class Suggestion(NamedTuple):
 
 def note_on(row: Artist | Item) -> str:
     """What tells a row from its namesakes."""
-    parts = [row.artist, row.year] if isinstance(row, Item) else []
+    parts = [row.hidden and "hidden", row.artist, row.year] if isinstance(row, Item) else []
     return " · ".join(str(part) for part in [*parts, row.external_id] if part)
 
 
@@ -75,7 +75,7 @@ class TellingAutocompleteView(AutocompleteJsonView):
     """Django's own autocomplete, with enough to tell one "Greatest Hits" from another."""
 
     def serialize_result(self, obj: Any, to_field_name: str) -> dict[str, Any]:
-        result = super().serialize_result(obj, to_field_name)
+        result = {"id": str(getattr(obj, to_field_name)), "text": str(obj)}
         if isinstance(obj, Artist | Item):
             note = " · ".join(filter(None, [getattr(obj, "kind", ""), note_on(obj)]))
             result["text"] += f" ({note})" if note else ""

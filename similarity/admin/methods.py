@@ -111,7 +111,7 @@ class MethodAdmin(CarefulAdmin):
         held_until = schedule.next_daily_run(timezone.now())
         meant = request.POST.get("run") == str(method.previous_id)
         if meant and publishing.roll_back(method, held_until):
-            self.log_change(request, method, f"Went back to run {method.previous_id}.")
+            self.log_change(request, method, f"Switched “{method}” to run {method.previous_id}")
             done = f"{method} shows the lists of run {method.previous_id} until the next daily run."
             self.message_user(request, done, "success")
         else:

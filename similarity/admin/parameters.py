@@ -39,7 +39,8 @@ class _MethodForm(CarefulForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         method = self.instance
-        self.initial |= {f"{method.algorithm}.{name}": v for name, v in method.params.items()}
+        for name, value in method.params.items():
+            self.initial[f"{method.algorithm}.{name}"] = value
 
     def clean(self) -> None:
         super().clean()

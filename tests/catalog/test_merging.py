@@ -113,3 +113,23 @@ def test_duplicates_do_not_return_with_the_next_import(with_ids):
     )
     assert ratings_of(song) == {"ann": (80, 0), "bob": (80, 0)}
     assert Rating.objects.count() == 2
+
+
+def test_the_same_files_change_nothing_after_a_merge():
+    weights = [("1", "rap", 18.0), ("1", "hip-hop", 6.0), ("1", "dub", 2.0), ("2", "dub", 9.0)]
+    heard = [("1", "ann", 80.0, 2), ("2", "ann", 20.0, 3), ("2", "bob", None, 1)]
+
+    def import_both():
+        import_rows(*({"album_id": a, "tag": t, "weight": w} for a, t, w in weights))
+        import_rows(
+            *({"album_id": a, "listener": n, "rating": r, "plays": p} for a, n, r, p in heard)
+        )
+
+    import_both()
+    winner, loser = Album.objects.order_by("key")
+    tagging.merge_tags(tagging.tag_named("hip-hop"), tagging.tag_named("rap"))
+    merge_items(winner, loser)
+    merged = tags_of(winner), ratings_of(winner)
+    assert merged == ({"hip-hop": 18, "dub": 9}, {"ann": (80, 5), "bob": (None, 1)})
+    import_both()
+    assert (tags_of(winner), ratings_of(winner)) == merged

@@ -5,13 +5,11 @@ import { editWeights } from "./weights.js";
 
 const tags = document.getElementById("tags");
 const lists = document.getElementById("lists");
-const form = tags?.closest("form");
+const form = tags.closest("form");
 let saving = false;
 
-if (form) {
-  editWeights(tags, lists ? watchLists(lists) : () => {});
-  form.addEventListener("submit", () => (saving = true));
-  addEventListener("beforeunload", (event) => {
-    if (form.elements.tag_changes.value && !saving) event.preventDefault();
-  });
-}
+editWeights(tags, lists ? watchLists(lists) : () => {});
+form.addEventListener("submit", () => (saving = true));
+addEventListener("beforeunload", (event) => {
+  if (form.elements.tag_changes.value && !saving) event.preventDefault();
+});

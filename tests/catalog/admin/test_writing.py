@@ -4,6 +4,7 @@ import pytest
 
 from catalog import tagging
 from catalog.admin.links import admin_url, list_url
+from catalog.merging import merge_items
 from catalog.models import Album, Artist, Listener, Rating, Revision, Song, Tag
 from tests.editing import Form, act, import_rows, open_form, save, staff, tags_of
 from tests.factories import make_album, make_ratings, make_song, publish
@@ -157,3 +158,9 @@ def test_the_second_editor_of_one_field_is_told_and_may_then_overwrite(editor, s
     assert Song.objects.values_list("title", "year").get(pk=song.pk) == ("Bob's", None)
     assert again.post() is None
     assert Song.objects.values_list("title", "year").get(pk=song.pk) == ("Ann's", 2001)
+
+
+def test_a_song_cannot_join_an_album_that_was_merged_away_meanwhile(editor, song):
+    copy = make_album("Copy")
+    merge_items(song.album, copy)
+    assert "Select a valid choice" in open_form(editor, song).post(album=copy.pk).response.text

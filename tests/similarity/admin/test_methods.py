@@ -97,6 +97,7 @@ def test_one_click_rolls_back_and_a_double_click_does_not_swap_twice(editor, met
         press(editor, method, "roll-back", run=first)
     method.refresh_from_db()
     assert len(neighbors(method, album.pk)) == 1
+    assert f"Switched “Albums by tags” to run {first}" in editor.get("/admin/").text
     [status] = statuses(Method.objects.filter(pk=method.pk))
     assert status.next_run == method.held_until == schedule.next_daily_run(timezone.now())
 
