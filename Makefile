@@ -2,7 +2,7 @@
 
 PYTHON ?= python3
 UV := .tools/bin/uv
-SYNC := $(UV) sync --locked --inexact --quiet --python $(PYTHON)
+SYNC := $(UV) sync --frozen --inexact --quiet --python $(PYTHON)
 BIN := .venv/bin
 
 .PHONY: demo test lint format benchmarks wheel runtime development clean
@@ -14,6 +14,7 @@ test: development  ## ARGS="tests/catalog -x" passes options to pytest.
 	$(BIN)/pytest $(ARGS)
 
 lint: development
+	$(UV) lock --check --quiet
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/lint-imports

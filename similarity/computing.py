@@ -68,6 +68,7 @@ def compute_queued_shards() -> None:
         finally:
             _computing.release()
         settle(shard.run_id)
+    load_prepared.cache_clear()  # A snapshot may take gigabytes, and the next run is a day away.
 
 
 def compute_shard(shard: Shard) -> None:

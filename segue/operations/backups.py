@@ -84,7 +84,7 @@ def restore(path: Path, report: Report, *, overwrite: bool = False) -> None:
             migrate_if_needed()
             with transaction.atomic():
                 sqlite_to_postgresql(unpacked / DATABASE, report)
-                connection.cursor().execute(f"DROP TABLE IF EXISTS {search_index._PROGRESS}")
+                search_index.discard()
         if has_key:
             (unpacked / KEY).chmod(0o600)
             (unpacked / KEY).replace(home / KEY)

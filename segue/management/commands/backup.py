@@ -1,8 +1,10 @@
+import sqlite3
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError
+from django.db import OperationalError
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 
@@ -36,7 +38,7 @@ class Command(SegueCommand):
         with self.progress("Backing up") as report:
             try:
                 back_up(path, report)
-            except OSError as error:
+            except (OSError, OperationalError, sqlite3.Error) as error:
                 raise CommandError(f"No backup was written to {path}: {error}") from error
         self.say(f"Backed up {filesizeformat(path.stat().st_size)}.")
         self.stdout.write(str(path))

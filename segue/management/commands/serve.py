@@ -3,8 +3,11 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
+from segue import environment
 from segue.management.base import SegueCommand
 from segue.operations.serving import serve
+
+LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 
 class Command(SegueCommand):
@@ -23,6 +26,8 @@ class Command(SegueCommand):
 
         def ready(address: str) -> None:
             self.stdout.write(f"Segue is at {address}")
+            if host not in LOOPBACK and not environment.text("SEGUE_HOSTS"):
+                self.say("Other machines are refused until SEGUE_HOSTS names this one.")
             if not has_editor:
                 self.say("To edit at /admin/, make an account with `segue createsuperuser`.")
             self.say("Press Ctrl-C to stop.")
