@@ -1,10 +1,13 @@
 """Reading stretches of a music file as samples. Files are only ever opened for reading."""
 
+import errno
 import hashlib
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import chain, groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import BinaryIO
 
@@ -21,7 +24,10 @@ SILENCE = 10 ** (-70 / 20)
 """The RMS level below which EBU R128 also hears nothing."""
 # Left to itself FFmpeg also reads playlists, whatever their suffix, and opens what they name.
 _ONLY_MUSIC = {"format_whitelist": "mp3,flac,ogg,mov,wav,aac,aiff", "protocol_whitelist": "none"}
+_RESAMPLING = {"filter_size": "16", "kaiser_beta": "6", "linear_interp": "0"}
 _RESAMPLED_AT_ONCE = 16_384
+_RUN_UP = 0.25
+"""Seconds decoded ahead of a stretch, since a packet leans on those before it."""
 
 
 class UnusableError(Exception):
@@ -38,21 +44,19 @@ class Recording:
 
     def read(self, start: float, seconds: float, rate: int, layout: str) -> Samples:
         """A row for each channel of the layout. It is shorter where the file ends."""
-        if not self._seek(start):
-            return np.zeros((av.AudioLayout(layout).nb_channels, 0), np.float32)
-        wanted, parts = round(seconds * rate), []
-        resampler, form = None, None
-        for frame in self._joined(start, seconds):
-            if form != (form := (frame.format.name, frame.layout.name, frame.rate)):
-                resampler = av.AudioResampler("fltp", layout, rate, threads=1)
-            assert resampler
-            parts += resampler.resample(frame)
-        parts += resampler.resample(None) if resampler else []
+        frames, parts = self._frames(start), []
+        first = next(frames, None)
+        early = max(start - first.time, 0) if first and first.time is not None else 0
+        joined = _joined(chain([first], frames), early + seconds) if first else ()
+        for _, alike in groupby(joined, attrgetter("format.name", "layout.name", "rate")):
+            resampler = av.AudioResampler("fltp", layout, rate, options=_RESAMPLING, threads=1)
+            for frame in chain(alike, [None]):
+                parts += [part.to_ndarray() for part in resampler.resample(frame)]
         nothing = np.zeros((av.AudioLayout(layout).nb_channels, 0), np.float32)
-        samples = np.hstack([nothing, *(part.to_ndarray() for part in parts)], dtype=np.float32)
+        samples = np.hstack([nothing, *parts], dtype=np.float32)
         if not np.isfinite(samples.sum()):
             raise UnusableError("It is damaged: some of its samples are not numbers.")
-        return samples[:, :wanted]
+        return samples[:, round(early * rate) :][:, : round(seconds * rate)]
 
     def audible(self, start: float, seconds: float, rate: int, layout: str) -> Samples:
         """As `read`; but if that stretch is silent or cut off, the first one that is not."""
@@ -77,45 +81,47 @@ class Recording:
             digest.update(bytes(packet))
         return digest.hexdigest()
 
-    def _seek(self, start: float) -> bool:
+    def _frames(self, start: float) -> Iterator[av.AudioFrame]:
+        """Like a player, skip a damaged packet, and stop where the file breaks off."""
+        start = max(start - _RUN_UP, 0)
         try:
             self.container.seek(round(start * av.time_base))
         except av.FFmpegError:
-            return not start
-        return True
-
-    def _joined(self, start: float, seconds: float) -> Iterator[av.AudioFrame]:
-        """The stretch in long frames, since each call of a resampler has a price."""
-        waiting, first = av.AudioFifo(), True
-        for frame in self._frames():
-            time, rate = frame.time, frame.rate
-            if first and time is not None and time + frame.samples / rate <= start:
-                continue  # A seek lands early, by as much as the format likes.
-            frame.pts = None
-            try:
-                waiting.write(frame)
-            except ValueError:  # The rate or the channels changed midway.
-                yield from filter(None, [waiting.read()])
-                waiting = av.AudioFifo()
-                waiting.write(frame)
-            if first and time is not None and (early := round((start - time) * rate)) > 0:
-                waiting.read(early)
-                seconds += early / rate
-            first, seconds = False, seconds - frame.samples / rate
-            if seconds <= 0:
-                break
-            if waiting.samples >= _RESAMPLED_AT_ONCE:
-                yield from filter(None, [waiting.read()])
-        yield from filter(None, [waiting.read()])
-
-    def _frames(self) -> Iterator[av.AudioFrame]:
-        """Like a player, skip a damaged packet, and stop where the file breaks off."""
+            if start:
+                return
+        stream = self.container.streams.audio[0]
+        decode, ticks = stream.codec_context.decode, float(1 / (stream.time_base or 1))
+        first = start * ticks
         with suppress(av.InvalidDataError, av.EOFError):
-            for packet in self.container.demux(self.container.streams.audio[0]):
+            for packet in self.container.demux(stream):
+                if first:  # A seek lands early, by as much as the format likes.
+                    if packet.pts is not None and packet.pts + (packet.duration or 0) < first:
+                        continue
+                    first = 0
                 try:
-                    yield from packet.decode()
+                    yield from decode(packet)
                 except av.FFmpegError:
                     continue
+
+
+def _joined(frames: Iterator[av.AudioFrame], seconds: float) -> Iterator[av.AudioFrame]:
+    """That many seconds, in long frames, since each call of a resampler has a price."""
+    waiting, room = av.AudioFifo(), 0
+    for frame in frames:
+        frame.pts = None
+        try:
+            waiting.write(frame)
+        except ValueError:  # The rate or the channels changed midway.
+            yield from filter(None, [waiting.read()])
+            waiting = av.AudioFifo()
+            waiting.write(frame)
+        if waiting.samples > room and (joined := waiting.read()):
+            yield joined
+            seconds -= joined.samples / joined.rate
+            if seconds <= 0:
+                return
+            room = min(_RESAMPLED_AT_ONCE, int(seconds * joined.rate))
+    yield from filter(None, [waiting.read()])
 
 
 @contextmanager
@@ -128,7 +134,10 @@ def open_recording(path: str | Path) -> Iterator[Recording]:
                 if not container.streams.audio or not container.streams.audio[0].codec_context:
                     raise UnusableError("It holds no audio that can be decoded.")
                 yield Recording(container)
-        except av.FFmpegError as error:
+        except (av.FFmpegError, OSError) as error:
+            # A damaged file can send FFmpeg to a place before its start: no fault of the disk's.
+            if not isinstance(error, av.FFmpegError) and error.errno != errno.EINVAL:
+                raise
             raise UnusableError("It is damaged, or not in a known audio format.") from error
 
 

@@ -19,6 +19,7 @@ RATE = 16_000
 HIGHEST = 7_000
 WINDOW, HOP = 512, 256
 PITCH_WINDOW = 4096
+LOWEST_NOTE, HIGHEST_NOTE = 90, 3000
 BANDS, COEFFICIENTS = 40, 13
 FLOOR = 1e-5
 """Of a band's mean power. Quieter detail is a codec's noise, or the last bit of a quiet file."""
@@ -28,32 +29,40 @@ PULSES = np.array([0.4, 1.2, 3, 7, 20])
 
 def describe(excerpts: Sequence[NDArray[np.float32]]) -> NDArray[np.float32]:
     """The features of mono excerpts at RATE. Each lasts half a second or more, and has sound."""
-    centred = [excerpt - excerpt.mean() for excerpt in excerpts]
-    level = np.sqrt(np.mean([np.mean(np.square(excerpt)) for excerpt in centred]))
-    signals = [excerpt / level for excerpt in centred]
-    spectra = [_spectrogram(signal, WINDOW, HOP) for signal in signals]
-    mels = [np.square(spectrum) @ _mel_filters() for spectrum in spectra]
+    level = np.sqrt(np.mean([excerpt.var() for excerpt in excerpts]))
+    mels, shapes, chroma = [], [], []
+    for excerpt in excerpts:
+        signal = (excerpt - excerpt.mean()) / level
+        spectrum = _spectrogram(signal, WINDOW, HOP, HIGHEST)
+        power = np.square(spectrum)
+        mels.append(power @ _mel_filters())
+        shapes.append(_shapes(spectrum, power))
+        tones = _spectrogram(signal, PITCH_WINDOW, PITCH_WINDOW // 2, HIGHEST_NOTE)
+        chroma.append(np.square(tones) @ _pitch_filters())
     floor = np.float32(FLOOR * np.mean([mel.mean() for mel in mels]) + 1e-6)
     levels = [np.log(mel + floor) for mel in mels]
-    parts = _timbre(spectra, levels), _rhythm(levels), _pitch_classes(signals)
+    parts = _timbre(np.vstack(shapes), levels), _rhythm(levels), _pitch_classes(np.vstack(chroma))
     return np.concatenate([np.hstack(part) for part in parts], dtype=np.float32)
 
 
-def _timbre(spectra: list[Values], levels: list[Values]) -> list[Values]:
-    cepstra = [level @ _cosines() for level in levels]
-    cepstrum, spectrum = np.vstack(cepstra), np.vstack(spectra)
-    changes = np.vstack([each[2:, :8] - each[:-2, :8] for each in cepstra])
-    bins = np.arange(spectrum.shape[1], dtype=np.float32)
-    totals = spectrum.sum(axis=1) + 1e-6
-    power = np.square(spectrum)
-    energy = power.sum(axis=1) + 1e-9
-    centroid = spectrum @ bins / totals
-    rolloff = (spectrum.cumsum(axis=1) < 0.85 * totals[:, None]).sum(axis=1)
+def _shapes(spectrum: Values, power: Values) -> Values:
+    """Each frame's energy, spectral centroid, rolloff, rate of zero crossings, and flux."""
+    powers = np.arange(spectrum.shape[1], dtype=np.float32)[:, None] ** np.float32([0, 1, 2])
+    totals, moments, _ = (spectrum @ powers + 1e-6).T
+    energy, _, swings = (power @ powers + 1e-9).T
+    rolloff = (spectrum @ _running_sums() < 0.85 * totals[:, None]).sum(axis=1)
     # Rice's formula gives the rate of zero crossings from the spectrum, and so within its band.
-    crossings = np.sqrt(power @ np.square(bins) / energy)
-    shapes = spectrum / np.sqrt(energy)[:, None]
-    flux = np.linalg.norm(np.diff(shapes, axis=0, prepend=shapes[:1]), axis=1)
-    frames = np.column_stack([np.log1p([centroid, rolloff, crossings]).T, flux])
+    crossings = np.sqrt(swings / energy)
+    likeness = np.vecdot(spectrum[1:], spectrum[:-1]) / np.sqrt(energy[1:] * energy[:-1])
+    flux = np.sqrt(np.maximum(2 - 2 * np.append(likeness[0], likeness), 0))
+    return np.column_stack([energy, *np.log1p([moments / totals, rolloff, crossings]), flux])
+
+
+def _timbre(shapes: Values, levels: list[Values]) -> list[Values]:
+    cepstra = [level @ _cosines() for level in levels]
+    cepstrum = np.vstack(cepstra)
+    changes = np.vstack([each[2:, :8] - each[:-2, :8] for each in cepstra])
+    energy, frames = shapes[:, 0], shapes[:, 1:]
     # A pause has the spectrum of its noise, which any codec changes. So frames weigh by level.
     weights = np.minimum(energy / energy.mean(), 0.01)
     means = np.average(frames, axis=0, weights=weights)
@@ -87,10 +96,8 @@ def _rhythm(levels: list[Values]) -> list[Values]:
     return [np.log(strengths + 1e-5).ravel(), np.array([beats.max(), tempo])]
 
 
-def _pitch_classes(signals: list[NDArray[np.float32]]) -> list[Values]:
+def _pitch_classes(chroma: Values) -> list[Values]:
     """Which intervals sound together, over the whole and at one time, in whatever key."""
-    spectra = [_spectrogram(signal, PITCH_WINDOW, PITCH_WINDOW // 2) for signal in signals]
-    chroma = np.square(np.vstack(spectra)) @ _pitch_filters()
     totals = chroma.sum(axis=1, keepdims=True)
     chroma /= totals + 0.01 * totals.mean() + 1
     intervals = fft.rfft(chroma, axis=1)[:, 1:]
@@ -102,9 +109,9 @@ def _pitch_classes(signals: list[NDArray[np.float32]]) -> list[Values]:
     ]
 
 
-def _spectrogram(signal: NDArray[np.float32], window: int, hop: int) -> Values:
+def _spectrogram(signal: NDArray[np.float32], window: int, hop: int, highest: int) -> Values:
     frames = sliding_window_view(signal, window)[::hop] * _taper(window)
-    spectrum: Values = np.abs(fft.rfft(frames)[:, : len(_frequencies(window))])
+    spectrum: Values = np.abs(fft.rfft(frames)[:, : len(_frequencies(window, highest))])
     return spectrum
 
 
@@ -114,14 +121,21 @@ def _taper(window: int) -> Values:
 
 
 @cache
-def _frequencies(window: int) -> Values:
-    return np.arange(window * HIGHEST // RATE) * RATE / window
+def _frequencies(window: int, highest: int) -> Values:
+    return np.arange(window * highest // RATE) * RATE / window
+
+
+@cache
+def _running_sums() -> Values:
+    """Sums of a spectrum up to each of BANDS bins, which lie closer together lower down."""
+    bins = np.arange(len(_frequencies(WINDOW, HIGHEST)))
+    return (bins[:, None] <= np.linspace(1, len(bins) ** 0.5, BANDS) ** 2).astype(np.float32)
 
 
 @cache
 def _mel_filters() -> Values:
     edges = np.linspace(np.log1p(30 / 700), np.log1p(HIGHEST / 700), BANDS + 2)
-    offsets = np.log1p(_frequencies(WINDOW) / 700)[:, None] - edges[1:-1]
+    offsets = np.log1p(_frequencies(WINDOW, HIGHEST) / 700)[:, None] - edges[1:-1]
     return np.maximum(1 - np.abs(offsets) / (edges[1] - edges[0]), 0).astype(np.float32)
 
 
@@ -133,8 +147,7 @@ def _cosines() -> Values:
 
 @cache
 def _pitch_filters() -> Values:
-    hertz = _frequencies(PITCH_WINDOW)
+    hertz = _frequencies(PITCH_WINDOW, HIGHEST_NOTE)
     semitones = 12 * np.log2(np.maximum(hertz, 1) / 440)
     apart = np.abs((semitones[:, None] - np.arange(12) + 6) % 12 - 6)
-    tonal = (hertz > 90) & (hertz < 3000)
-    return (np.maximum(1 - apart, 0) * tonal[:, None]).astype(np.float32)
+    return (np.maximum(1 - apart, 0) * (hertz > LOWEST_NOTE)[:, None]).astype(np.float32)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from catalog.audio.analysis import analyse
+from catalog.audio.features import describe
 from catalog.audio.scanning import scan_folder
 from catalog.models import Album, AudioFile, Song
 from similarity.engine.algorithms import ALGORITHMS
@@ -24,17 +25,18 @@ def test_a_quieter_copy_in_another_codec_and_rate_is_the_nearest_neighbour(music
     scan_folder(music)
     snapshot = take_snapshot("song", ["audio"])
     titles = list(Song.objects.order_by("pk").values_list("title", flat=True))
+    rows = np.arange(len(snapshot), dtype=np.int32)
     for algorithm in (ALGORITHMS["content"], ALGORITHMS["sound"]):
-        found = algorithm.rank(algorithm.prepare(snapshot, Parameters()), snapshot.ids, 1)
+        found = algorithm.rank(algorithm.prepare(snapshot, Parameters()), rows, 1)
         nearest = {titles[row]: titles[other] for row, other in enumerate(found.indices[:, 0])}
         for number in range(len(CODECS)):
             assert nearest[f"tune {number}"] == f"copy {number}"
             assert nearest[f"copy {number}"] == f"tune {number}"
 
 
-def test_volume_alone_hardly_moves_any_feature(tmp_path):
-    loud, quiet = (write_music(tmp_path / f"{by}.wav", tune(3, 5) / by) for by in (1, 20))
-    assert features(quiet) == pytest.approx(features(loud), abs=0.02)
+def test_volume_alone_moves_no_feature():
+    loud, quiet = (describe([np.float32(tune(3, 5) / by)]) for by in (1, 300))
+    assert quiet == pytest.approx(loud, abs=1e-3)
 
 
 @pytest.mark.parametrize(
