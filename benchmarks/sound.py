@@ -128,7 +128,10 @@ def fill(count: int) -> None:
     table = pl.DataFrame(columns).cast(pl.String).with_columns(tag_kind=pl.lit("genre"))
     AudioFile.objects.bulk_create(
         AudioFile(
-            song_id=song, path=f"{song}.mp3", features=row.tobytes(), features_version=FEATURES_VERSION
+            song_id=song,
+            path=f"{song}.mp3",
+            features=row.tobytes(),
+            features_version=FEATURES_VERSION,
         )
         for song, row in zip(write_table(table).items, features.astype("<f4"), strict=True)
     )

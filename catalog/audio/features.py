@@ -21,7 +21,7 @@ WINDOW, HOP = 512, 256
 PITCH_WINDOW = 4096
 LOWEST_NOTE, HIGHEST_NOTE = 90, 3000
 BANDS, COEFFICIENTS = 40, 13
-FLOOR = 1e-5
+FLOOR = 1e-4
 """Of a band's mean power. Quieter detail is a codec's noise, or the last bit of a quiet file."""
 PULSES = np.array([0.4, 1.2, 3, 7, 20])
 """Edges, in hertz, of the bands in which the pulsing of loudness is summed."""

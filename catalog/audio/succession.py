@@ -14,7 +14,7 @@ from catalog.bulk import batches
 from catalog.models import AudioFile
 from catalog.names import name_key
 
-CONVERTED = 0.15
+CONVERTED = 0.2
 """The most that features differ, as a root mean square, between two encodings of one recording."""
 
 
