@@ -41,6 +41,8 @@ def _fill(study: "Study") -> None:
 
     chance, url = Random(0), study.get_absolute_url()
     clients = [Client(SERVER_NAME="localhost") for _ in range(study.participants_wanted)]
+    for client in clients:
+        client.get(url)  # A client's first request loads the middleware.
 
     def join(client: Client) -> None:
         client.post(f"{url}join/", {"ticket": uuid4(), "liking": "yes", "consent": "on"})

@@ -13,21 +13,35 @@ from django.core.files.storage import default_storage
 from django.db.models import F
 from django.test import Client
 
-from catalog.models import AudioFile, Input, Listener, Rating, Revision, Tag
+from catalog.models import (
+    Artist,
+    AudioFile,
+    Input,
+    Listener,
+    Rating,
+    Revision,
+    Song,
+    Tag,
+    TagWeight,
+)
 from listening.models import Hearing, Participant, PlaylistTest
 from listening.preparing.states import prepare_now
 from similarity.models import Method
-from tests.factories import make_song
 
 
 @pytest.fixture
 def songs(db):
     """Twelve jazz and twelve rock songs, two an artist. Each genre's fans like most of it."""
     chance, made = Random(1), []
+    tags = [Tag.objects.create(name=name) for name in ("jazz", "rock", "calm", "dark", "warm")]
+    artists = [Artist.objects.create(name=f"Band {number:02}") for number in range(12)]
     for number in range(24):
-        genre = "jazz" if number < 12 else "rock"
-        tags = {genre: 20, f"mood{number % 3}": 1 + number % 7}
-        song = make_song(f"Tune {number:02}", f"Band {number // 2:02}", tags, license="CC BY 4.0")
+        names = {"title": f"Tune {number:02}", "artist": artists[number // 2]}
+        song = Song.objects.create(**names, license="CC BY 4.0")
+        weights = {tags[number // 12]: 20, tags[2 + number % 3]: 1 + number % 7}
+        TagWeight.objects.bulk_create(
+            TagWeight(item=song, tag=tag, imported=weight) for tag, weight in weights.items()
+        )
         clip = default_storage.save("clips/a.mp3", ContentFile(song.title.encode()))
         AudioFile.objects.create(song=song, path=f"/absent/{number}.wav", clip=clip)
         made.append(song)

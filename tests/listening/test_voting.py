@@ -36,11 +36,11 @@ def test_listening_cannot_be_claimed_for_a_clip_never_sent_or_sent_just_now(open
     assert someone.vote(0, 1).status_code == 400
 
 
-@pytest.mark.parametrize("seconds", ["nan", "inf", "-1", "", "long"])
-def test_a_senseless_playing_time_is_refused(opened, visitor, seconds):
+def test_a_senseless_playing_time_is_refused(opened, visitor):
     someone = visitor(opened()).join()
     someone.get(clip := someone.clips()[0])
-    assert someone.post(clip, {"seconds": seconds}).status_code == 400
+    for seconds in ("nan", "inf", "-1", "", "long"):
+        assert someone.post(clip, {"seconds": seconds}).status_code == 400
     assert Hearing.objects.get().seconds == 0
 
 

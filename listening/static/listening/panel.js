@@ -10,7 +10,7 @@ async function refresh() {
   else setTimeout(refresh, 700);
 }
 
-const settings = document.querySelector("#content-main > form");
+const settings = document.querySelector("#content-main form[id$=_form]");
 const typed = () => String(new URLSearchParams(new FormData(settings)));
 const saved = typed();
 
