@@ -47,7 +47,7 @@ def describe(excerpts: Sequence[NDArray[np.float32]]) -> NDArray[np.float32]:
 
 def _shapes(spectrum: Values, power: Values) -> Values:
     """Each frame's energy, spectral centroid, rolloff, rate of zero crossings, and flux."""
-    powers = np.arange(spectrum.shape[1], dtype=np.float32)[:, None] ** np.float32([0, 1, 2])
+    powers = np.vander(np.arange(spectrum.shape[1]), 3, increasing=True).astype(np.float32)
     totals, moments, _ = (spectrum @ powers + 1e-6).T
     energy, _, swings = (power @ powers + 1e-9).T
     rolloff = (spectrum @ _running_sums() < 0.85 * totals[:, None]).sum(axis=1)
@@ -129,20 +129,20 @@ def _frequencies(window: int, highest: int) -> Values:
 def _running_sums() -> Values:
     """Sums of a spectrum up to each of BANDS bins, which lie closer together lower down."""
     bins = np.arange(len(_frequencies(WINDOW, HIGHEST)))
-    return (bins[:, None] <= np.linspace(1, len(bins) ** 0.5, BANDS) ** 2).astype(np.float32)
+    return np.asarray(bins[:, None] <= np.linspace(1, len(bins) ** 0.5, BANDS) ** 2, np.float32)
 
 
 @cache
 def _mel_filters() -> Values:
     edges = np.linspace(np.log1p(30 / 700), np.log1p(HIGHEST / 700), BANDS + 2)
     offsets = np.log1p(_frequencies(WINDOW, HIGHEST) / 700)[:, None] - edges[1:-1]
-    return np.maximum(1 - np.abs(offsets) / (edges[1] - edges[0]), 0).astype(np.float32)
+    return np.asarray(np.maximum(1 - np.abs(offsets) / (edges[1] - edges[0]), 0), np.float32)
 
 
 @cache
 def _cosines() -> Values:
     angles = np.outer(np.arange(BANDS) + 0.5, np.arange(COEFFICIENTS)) * np.pi / BANDS
-    return (np.cos(angles) * np.sqrt(2 / BANDS)).astype(np.float32)
+    return np.asarray(np.cos(angles) * np.sqrt(2 / BANDS), np.float32)
 
 
 @cache
@@ -150,4 +150,4 @@ def _pitch_filters() -> Values:
     hertz = _frequencies(PITCH_WINDOW, HIGHEST_NOTE)
     semitones = 12 * np.log2(np.maximum(hertz, 1) / 440)
     apart = np.abs((semitones[:, None] - np.arange(12) + 6) % 12 - 6)
-    return (np.maximum(1 - apart, 0) * (hertz > LOWEST_NOTE)[:, None]).astype(np.float32)
+    return np.asarray(np.maximum(1 - apart, 0) * (hertz > LOWEST_NOTE)[:, None], np.float32)

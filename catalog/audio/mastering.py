@@ -40,7 +40,8 @@ def loudness(samples: Samples) -> float:
 def _levelled(samples: Samples) -> Samples:
     samples = samples - samples.mean(axis=1, keepdims=True)
     samples /= np.abs(samples).max()  # Lifts a very quiet file clear of the meter's gate.
-    levelled, gain = samples, 0.0
+    levelled: Samples = samples
+    gain = 0.0
     for _ in range(4):  # Limiting the peaks takes some loudness away, which the next round adds.
         lacking = LOUDNESS + ENCODER_LOSS - loudness(levelled)
         if gain and abs(lacking) < 0.2:
@@ -69,7 +70,7 @@ def _filtered(samples: Samples, name: str, **options: str) -> list[av.AudioFrame
     ).configure()
     graph.push(_frame(samples))
     graph.push(None)
-    frames = []
+    frames: list[av.AudioFrame] = []
     while True:
         try:
             frame = graph.pull()

@@ -45,7 +45,7 @@ def walk(root: Path) -> Found:
             found.problems.append((folder, unreadable(error)))
             continue
         entries = [e for e in entries if e.name[0] != "." and e.name not in _DISK_LITTER]
-        inner = []
+        inner: list[str] = []
         for entry in entries:
             try:
                 if entry.is_dir():

@@ -3,7 +3,6 @@
 import os
 import re
 from pathlib import Path
-from typing import Self
 from urllib.parse import unquote_to_bytes
 
 from django.db import models
@@ -64,9 +63,9 @@ class AudioFile(OnDisk):
         return self.path
 
     @classmethod
-    def playable(cls) -> models.QuerySet[Self]:
+    def playable(cls) -> models.QuerySet["AudioFile"]:
         """The files that a clip can be made of."""
-        return cls._default_manager.filter(song__isnull=False, missing=False, error="")
+        return cls.objects.filter(song__isnull=False, missing=False, error="")
 
 
 class Scan(OnDisk, Job):
@@ -82,9 +81,9 @@ class Scan(OnDisk, Job):
         return f"Scan of {self.path or 'files named by tables'}"
 
     @classmethod
-    def of(cls, folder: str | Path) -> Self:
+    def of(cls, folder: str | Path) -> "Scan":
         """A saved scan of a folder, not yet started."""
-        return cls._default_manager.create(path=stored_path(Path(folder).expanduser().resolve()))
+        return cls.objects.create(path=stored_path(Path(folder).expanduser().resolve()))
 
     @property
     def summary(self) -> str:

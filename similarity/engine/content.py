@@ -19,7 +19,7 @@ def prepare(snapshot: Snapshot, params: Parameters) -> Prepared:
 
 def standardised(snapshot: Snapshot) -> tuple[NDArray[np.bool_], Doubles]:
     """Which rows have features, and those features with mean 0 and, if they vary, variance 1."""
-    heard = np.isfinite(snapshot.sound).all(axis=1) & bool(snapshot.sound.shape[1])
+    heard = np.isfinite(snapshot.sound).sum(axis=1) == max(snapshot.sound.shape[1], 1)
     points = snapshot.sound[heard].astype(np.float64)
     if len(points):
         points -= points.mean(axis=0)

@@ -4,6 +4,8 @@ With few genres it has few dimensions, and would call all rock songs the same. S
 the features, in the share that does best on songs that it was not fitted on. That may be none.
 """
 
+import math
+
 import numpy as np
 from scipy import linalg
 
@@ -47,7 +49,7 @@ def discriminants(points: Doubles, genres: Ints) -> Doubles:
     directions: Doubles = linalg.eigh(between, within)[1][:, ::-1]
     directions = directions[:, : min(len(names) - 1, MOST_DIMENSIONS)]
     spread = float(np.trace(directions.T @ total @ directions))
-    return directions * (width / max(spread, 1e-9)) ** 0.5
+    return directions * math.sqrt(width / max(spread, 1e-9))
 
 
 def _mixture(directions: Doubles, share: float) -> Doubles:

@@ -64,11 +64,26 @@ def rank(prepared: Prepared, rows: Ints, k: int, showing: Showing = Showing.NONE
     out = Ranking.blank(len(rows), k, showing)
     waiting = np.flatnonzero(space.places[rows] >= 0)
     depth = -(-CANDIDATES_PER_PLACE * max(k, 32) // STRIDE)
+    fullest = np.minimum(_most_shown(identity, space.items, rows), k)
 
     def attempt(depth: int, room: int, chosen: Longs) -> Longs:
-        part, settled = _attempt(space, identity, rows[chosen], k, showing, depth, room)
-        for whole, found in zip(out, part, strict=True):
-            whole[chosen] = found
+        """Rank from at most `room` candidates each, and return the sources that need more."""
+        own, part = space.places[rows[chosen]], Ranking.blank(len(chosen), k, showing)
+        everyone = room == len(space.points)
+        if everyone:
+            found = np.tile(np.arange(room, dtype=np.int32), (len(chosen), 1))
+        else:
+            found, floors = _candidates(space, own, depth, room)
+        items = np.where(found >= 0, space.items[found], np.int32(-1))
+        listed = items, np.zeros_like(items), np.ones(items.shape, np.bool_)
+        select(_scores(space, own, found), rows[chosen], identity, showing, part, listed)
+        for whole, ranked in zip(out, part, strict=True):
+            whole[chosen] = ranked
+        if everyone:
+            return chosen[:0]
+        settled = _above(part.indices, part.scores, floors) >= k
+        if showing is not Showing.NONE:
+            settled &= _above(part.shown_indices, part.shown_scores, floors) >= fullest[chosen]
         return chosen[~settled]
 
     with threadpool_limits(1, "blas"):
@@ -88,29 +103,23 @@ def score_pairs(prepared: Prepared, sources: Ints, candidates: Ints) -> Floats:
     return _scores(space, space.places[sources], theirs)
 
 
-def _attempt(
-    space: Space, identity: Identity, rows: Ints, k: int, showing: Showing, depth: int, room: int
-) -> tuple[Ranking, NDArray[np.bool_]]:
-    """Lists from at most `room` candidates each, and whether each source's are certain."""
-    own, out = space.places[rows], Ranking.blank(len(rows), k, showing)
-    settled, everyone = np.ones(len(rows), np.bool_), room == len(space.points)
-    if everyone:
-        found = np.tile(np.arange(room, dtype=np.int32), (len(rows), 1))
-    else:
-        found, floors, settled = _candidates(space, own, depth, room)
-    items = np.where(found >= 0, space.items[found], np.int32(-1))
-    listed = items, np.zeros_like(items), np.ones(items.shape, np.bool_)
-    select(_scores(space, own, found), rows, identity, showing, out, listed)
-    for indices, scores in (out[:2], out[2:4]):
-        if indices.size and not everyone:
-            settled &= (indices[:, -1] >= 0) & (scores[:, -1] >= floors)
-    return out, settled
+def _most_shown(identity: Identity, items: Ints, rows: Ints) -> Longs:
+    """No shown list can be longer. Without this, a catalogue of few artists is searched in full."""
+    most = np.full(len(rows), len(items))
+    for groups in identity.groups.T:
+        sizes = np.bincount(groups[items], minlength=len(identity.limits))
+        counts_itself = (sizes <= identity.limits)[groups[rows]]
+        most = np.minimum(most, np.minimum(sizes, identity.limits).sum() - counts_itself)
+    return most
 
 
-def _candidates(
-    space: Space, own: Ints, depth: int, room: int
-) -> tuple[Ints, Floats, NDArray[np.bool_]]:
-    """Every point that could score above a floor; the floors; and whether there was room."""
+def _above(indices: Ints, scores: Floats, floors: Floats) -> Longs:
+    """How many entries of each list are certain."""
+    return np.asarray(((indices >= 0) & (scores >= floors[:, None])).sum(axis=1))
+
+
+def _candidates(space: Space, own: Ints, depth: int, room: int) -> tuple[Ints, Floats]:
+    """Every point that could score above a floor; and the floors, infinite if room ran out."""
     lifted = space.targets[own]
     sources = np.column_stack([-2 * lifted[:, :-2], lifted[:, -1], lifted[:, -2]])
     means, spreads = space.means[own], space.spreads[own]
@@ -130,7 +139,7 @@ def _candidates(
             squares = np.empty((len(own), len(yardsticks[0])), np.float32)
         np.matmul(sources, space.targets[tile].T, out=squares)
         distances.gather(squares, first, lowered, radii, *yardsticks, found, counts)
-    return found[:, : max(counts.max(), 1)].copy(), floors, counts <= room
+    return found[:, : max(counts.max(), 1)].copy(), np.where(counts <= room, floors, np.inf)
 
 
 def _scores(space: Space, own: Ints, found: Ints) -> Floats:

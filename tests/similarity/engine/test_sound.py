@@ -69,12 +69,13 @@ def test_a_list_is_the_same_whichever_rows_are_asked_for_with_it(method):
 
 
 @METHODS
-def test_shown_lists_fill_past_a_thousand_nearer_songs_by_one_artist(method):
+@pytest.mark.parametrize("k", [20, 30])  # Its 13 artists can fill 26 places.
+def test_shown_lists_fill_past_a_thousand_nearer_songs_by_one_artist(method, k):
     features, artists = clustered(1600)
     features[100:1200], artists[100:1200] = features[100:1200] * 1e-3, 12
     snapshot = songs(features, artists=artists)
     rows = np.int32([100, 1300])
-    found = ranked(method, snapshot, 20, Showing.VARIED, rows)
+    found = ranked(method, snapshot, k, Showing.VARIED, rows)
     for scores, shown in zip(
         by_definition(method, snapshot)[rows], found.shown_scores, strict=True
     ):
@@ -82,7 +83,7 @@ def test_shown_lists_fill_past_a_thousand_nearer_songs_by_one_artist(method):
         for row in np.argsort(-scores)[:-1]:
             seen[artists[row]] += 1
             expected += [scores[row]] * (seen[artists[row]] <= 2)
-        assert shown == pytest.approx(expected[:20], abs=1e-4)
+        assert shown == pytest.approx((expected + [0] * k)[:k], abs=1e-4)
 
 
 @METHODS
