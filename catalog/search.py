@@ -106,8 +106,9 @@ def _candidates(index: Index, reach: Reach | None, plain: str, limit: int) -> li
 
 def _tag_candidates(plain: str, limit: int) -> list[int]:
     """Tags are also found by an alias, and by any spelling: "hiphop" finds "hip-hop"."""
-    named = Q(*(Q(search_key__contains=needle.strip()) for needle in _needles(plain)))
-    found = Tag.objects.filter(named | Q(key__startswith=names.tag_key(plain)))
+    named = Q(*(Q(text__contains=needle) for needle in _needles(plain)))
+    tags = Tag.objects.alias(text=search_index.text_of("search_key"))
+    found = tags.filter(named | Q(key__startswith=names.tag_key(plain)))
     shortest = found.order_by(Length("search_key"), "pk").values_list("pk", "merged_into")
     return [winner or pk for pk, winner in shortest[: 10 * limit]]
 

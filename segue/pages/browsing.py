@@ -2,7 +2,8 @@
 
 from string import ascii_lowercase
 
-from django.db.models import F, Q, QuerySet, Sum
+from django.db.models import F, IntegerField, QuerySet, Sum
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -59,9 +60,10 @@ def tag_list(request: HttpRequest) -> HttpResponse:
 @page_of(Artist.objects.all(), lambda row: shown_artists().filter(pk=row.pk).exists())
 def artist(request: HttpRequest, row: Artist) -> HttpResponse:
     own = row.items.filter(hidden=False)
-    credited = Q(pk__in=own.values("pk")) | Q(pk__in=own.values("album"))
-    albums = _shown(Kind.ALBUM).filter(credited).order_by(F("year").desc(nulls_last=True), "pk")
-    songs = _shown(Kind.SONG).filter(pk__in=own.values("pk")).order_by("name_key", "pk")
+    credited = own.values(album_or_own=Coalesce("album", "pk", output_field=IntegerField()))
+    newest_first = F("year").desc(nulls_last=True), "pk"
+    albums = _shown(Kind.ALBUM).filter(pk__in=credited).order_by(*newest_first)
+    songs = _shown(Kind.SONG).filter(pk__in=own.values("pk")).order_by("search_key", "pk")
     weights = TagWeight.objects.counted().filter(item__in=own).values_list("tag", "tag__name")
     tags = weights.annotate(total=Sum("weight")).order_by("-total", "tag")[:ARTIST_TAGS]
     context = _albums_and_songs(request, albums, songs) | {"artist": row, "tags": tags}

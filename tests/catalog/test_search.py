@@ -60,6 +60,13 @@ def test_words_may_come_from_the_title_and_the_artist(find):
     assert titles(find("owls").artists) == ["The Quiet Owls"]
 
 
+def test_one_or_two_letters_must_begin_a_word(find):
+    make_album("Melodica", tags={"melodica": 20})
+    make_album("Dead Calm", tags={"dead calm": 20, "rock'n'roll": 20})
+    assert (titles(find("ca").albums), titles(find("ca").tags)) == (["Dead Calm"], ["dead calm"])
+    assert titles(find("rock'n'").tags) == ["rock'n'roll"]
+
+
 def test_whole_names_lead_however_many_others_match(find):
     for n in range(8):
         make_album(f"Glove {n}")
