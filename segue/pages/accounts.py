@@ -1,11 +1,13 @@
-"""Signing up, and changing a password. Signing in and out are Django's own views."""
+"""Signing up, signing in and changing a password."""
+
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
-from django.contrib.auth.views import PasswordChangeView
+from django.contrib.auth.views import LoginView, PasswordChangeView
 from django.contrib.messages.views import SuccessMessageMixin
 from django.core.cache import cache
 from django.http import Http404, HttpRequest, HttpResponse
@@ -35,6 +37,12 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     cache.set(counter, made + 1, timeout=3600)
     login(request, form.save(), "django.contrib.auth.backends.ModelBackend")
     return redirect(settings.LOGIN_REDIRECT_URL)
+
+
+class SignIn(LoginView):
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        # Django's view calls the site by its host.
+        return super().get_context_data(**kwargs) | {"site_name": settings.SEGUE_SITE_NAME}
 
 
 class ChangePassword(SuccessMessageMixin, PasswordChangeView):  # type: ignore[type-arg]

@@ -44,6 +44,11 @@ def test_an_impossible_name_gets_the_form_again(client, name):
     assert "errorlist" in sign_in(client, "wrong", name).text
 
 
+def test_the_sign_in_page_has_the_sites_own_name(client, settings):
+    settings.SEGUE_SITE_NAME = "Owl Records"
+    assert "<title>Sign in · Owl Records</title>" in client.get("/accounts/login/").text
+
+
 def test_a_password_can_be_changed(client, visitor):
     client.force_login(visitor)
     new = dict.fromkeys(["new_password1", "new_password2"], "another long tune")
