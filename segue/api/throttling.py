@@ -35,7 +35,8 @@ class AnonymousThrottle(BaseThrottle):
         rate: int = settings.REST_FRAMEWORK["ANONYMOUS_CALLS_A_MINUTE"]
         # An account alone lifts nothing: where sign-up is open, anyone can make one.
         if rate > 0 and not (request.auth or request.user.is_staff):
-            self.delay = spend_call(client_address(request), rate)
+            with suppress(OSError):  # A full disk must not stop readers.
+                self.delay = spend_call(client_address(request), rate)
         return not self.delay
 
     def wait(self) -> float:

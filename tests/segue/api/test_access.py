@@ -101,3 +101,8 @@ def test_processes_share_one_allowance(tmp_path):
     for racer in racers:
         print(file=racer.stdin, flush=True)
     assert sum(int(racer.communicate()[0]) for racer in racers) == 3000
+
+
+def test_reading_goes_on_when_calls_cannot_be_counted(api, settings, tmp_path):
+    settings.SEGUE_HOME = tmp_path / "unwritable"
+    assert statuses(api, 1) == [200]

@@ -1,5 +1,4 @@
 import os
-from contextlib import suppress
 
 import schemathesis
 from django.core.management import call_command
@@ -7,7 +6,6 @@ from django.core.wsgi import get_wsgi_application
 from hypothesis import HealthCheck, Phase, given, settings, strategies
 from playwright.sync_api import expect
 from schemathesis.checks import not_a_server_error
-from schemathesis.core.control import SkipTest
 from schemathesis.specs.openapi.checks import (
     content_type_conformance,
     response_schema_conformance,
@@ -40,7 +38,7 @@ def test_generated_calls_get_no_500_and_answers_match_the_description(transactio
     known = {"albums": albums[0], "songs": songs[0], "artists": albums[0].artist}
     known["tags"] = albums[0].tag_weights.get().tag
     schema = schemathesis.openapi.from_wsgi("/api/v1/schema/", get_wsgi_application())
-    headers = {"Authorization": f"Token {owner.token.key}"}
+    headers = {"Authorization": f"Token {owner.token.key}", "Accept-Encoding": "identity"}
     statuses = set()
 
     @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=HealthCheck)
@@ -52,9 +50,9 @@ def test_generated_calls_get_no_500_and_answers_match_the_description(transactio
         statuses.add(case.call_and_validate(headers=headers, checks=CHECKS).status_code)
 
     for operation in schema.get_all_operations():
-        for mode in schemathesis.GenerationMode:
-            with suppress(SkipTest):  # A call with no parameters has no bad input.
-                call(operation.ok(), mode)
+        call(operation.ok(), schemathesis.GenerationMode.POSITIVE)
+        if list(operation.ok().iter_parameters()):
+            call(operation.ok(), schemathesis.GenerationMode.NEGATIVE)
     assert {200, 400, 404} <= statuses
 
 
