@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import F, Q, QuerySet, TextField
+from django.db.models.functions import Cast, Coalesce
 from django_filters.rest_framework import DjangoFilterBackend
 from rest_framework.exceptions import NotFound
 from rest_framework.generics import GenericAPIView, ListAPIView
@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from catalog import search
-from catalog.models import Album, Item, Kind, Song, TagWeight
+from catalog.models import Item, Kind, TagWeight
 from segue.api import filters, serializers, writes
 from segue.api.documenting import documented
 from segue.api.finding import described, shown_item
@@ -34,6 +34,14 @@ class Listing(ListAPIView[Any]):
 
 class Items(Listing):
     kind: Kind
+    queryset = Item.objects.visible().select_related("artist", "album")
+
+    def get_queryset(self) -> QuerySet[Item]:
+        items, query = super().get_queryset(), self.request.query_params
+        if "title" in query.get("ordering", "") and set(query) <= {"ordering", "page", "page_size"}:
+            return items.filter(kind=self.kind)
+        # Given the bare column, SQLite would walk its index rather than use any filter's own.
+        return items.alias(its_kind=Cast("kind", TextField())).filter(its_kind=self.kind)
 
     def list(self, request: Request, *arguments: Any, **options: Any) -> Response:
         items = self.paginate_queryset(self.filter_queryset(self.get_queryset()))
@@ -45,7 +53,6 @@ class Albums(Items, writes.WritesAlbums):
     """All albums, or those that pass every filter given."""
 
     kind = Kind.ALBUM
-    queryset = Album.objects.visible().select_related("artist")
     filterset_class = filters.ItemFilters
 
 
@@ -54,7 +61,6 @@ class Songs(Items, writes.WritesSongs):
     """All songs, or those that pass every filter given."""
 
     kind = Kind.SONG
-    queryset = Song.objects.visible().select_related("artist", "album")
     filterset_class = filters.SongFilters
 
 

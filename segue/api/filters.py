@@ -9,12 +9,13 @@ from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from catalog import names, search
-from catalog.models import Album, Artist, Item, OutsideId, Tag, TagWeight
+from catalog.models import Artist, Item, Kind, OutsideId, Tag, TagWeight
 from catalog.models.items import NAME_LENGTH
 
 LARGEST_ID = 2**31 - 1
 
 Rows = QuerySet[Any]
+_EITHER_KIND = Q(kind__in=Kind.values)  # The indexes of keys and titles begin with the kind.
 
 
 class Whole(django_filters.NumberFilter):
@@ -82,11 +83,19 @@ def _by(artist: Q) -> Q:
 
 
 def _on(album: Q) -> Q:
-    return Q(album__in=survivors(Album, album), album__hidden=False)
+    return Q(album__in=survivors(Item, album), album__hidden=False)
 
 
 def _named(name: str) -> Q:
     return Q(name_key=names.name_key(name))
+
+
+def _titled(title: str) -> Q:
+    return _named(title) & _EITHER_KIND
+
+
+def _with_key(key: str) -> Q:
+    return Q(key=key) & _EITHER_KIND
 
 
 def _with_mbid(mbid: str) -> Q:
@@ -107,13 +116,13 @@ def _tagged(name: str) -> Q:
 
 
 class ItemFilters(django_filters.FilterSet):  # type: ignore[misc]
-    external_id = Identity(lambda text: Q(key=text), "Your own id, or the id that exports give.")
+    external_id = Identity(_with_key, "Your own id, or the id that exports give.")
     mbid = Identity(_with_mbid, "A MusicBrainz id.")
     outside_id = Identity(
         lambda text: Q(pk__in=OutsideId.objects.filter(value=text).values("item")),
         "Another service's id, such as spotify:track:….",
     )
-    title = Identity(_named, "The whole title, in any case.")
+    title = Identity(_titled, "The whole title, in any case.")
     artist = WhereId(lambda pk: _by(Q(pk=pk)), "The artist's `id`.")
     artist_name = Where(lambda name: _by(_named(name)), "The artist's whole name, in any case.")
     artist_external_id = Where(
@@ -130,8 +139,8 @@ class ItemFilters(django_filters.FilterSet):  # type: ignore[misc]
 class SongFilters(ItemFilters):
     isrc = Identity(lambda text: Q(isrc=text.upper().replace("-", "")), "With or without hyphens.")
     album = WhereId(lambda pk: _on(Q(pk=pk)), "The album's `id`.")
-    album_title = Where(lambda title: _on(_named(title)), "The album's whole title, in any case.")
-    album_external_id = Where(lambda text: _on(Q(key=text)), "Your own id for the album.")
+    album_title = Where(lambda title: _on(_titled(title)), "The album's whole title, in any case.")
+    album_external_id = Where(lambda text: _on(_with_key(text)), "Your own id for the album.")
 
 
 class ArtistFilters(django_filters.FilterSet):  # type: ignore[misc]

@@ -21,6 +21,8 @@ from similarity.models import Method, Place
 from similarity.models.runs import FIRST_PLACES, LIST_LENGTH
 from similarity.reasons import Reasoned, with_reasons
 
+EVIDENCE, COMPUTED = Evidence(), Computed()
+
 
 class ListParameters(fields.Serializer[Any]):
     method = fields.SlugField(required=False, help_text="A method's slug. By default, the site's.")
@@ -127,7 +129,7 @@ def _method(slug: str | None, place: Place) -> Method:
 
 def _computed(method: Method) -> dict[str, Any]:
     computed_at = method.current and method.current.finished_at
-    return dict(Computed({"method": method.slug, "computed_at": computed_at}).data)
+    return COMPUTED.to_representation({"method": method.slug, "computed_at": computed_at})
 
 
 def _described(
@@ -136,5 +138,5 @@ def _described(
     """The sources, and the entries with their evidence."""
     items = [*sources, *(entry.item for entry in entries)]
     about = described(request, Kind(sources[0].kind), items)
-    pairs = zip(about[len(sources) :], Evidence(entries, many=True).data, strict=True)
+    pairs = zip(about[len(sources) :], map(EVIDENCE.to_representation, entries), strict=True)
     return about[: len(sources)], [item | evidence for item, evidence in pairs]

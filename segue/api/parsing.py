@@ -1,6 +1,7 @@
 """Reading a request's body and parameters."""
 
 from collections.abc import Collection, Mapping
+from functools import cache
 from typing import IO, Any
 
 from rest_framework import exceptions, parsers
@@ -41,5 +42,10 @@ def parameters(request: Request, described_by: type[Serializer[Any]]) -> dict[st
     check_query(request, fields, repeatable=lists)
     # As a plain mapping, since DRF takes a boolean that a form leaves out for false.
     given = {name: query.getlist(name) if name in lists else query[name] for name in query}
-    values: dict[str, Any] = described_by().run_validation(given)
+    values: dict[str, Any] = _reader(described_by).run_validation(given)
     return values
+
+
+@cache
+def _reader(described_by: type[Serializer[Any]]) -> Serializer[Any]:
+    return described_by()
