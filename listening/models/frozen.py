@@ -62,7 +62,7 @@ class Query(models.Model):
     """The named item of a trial, and each arm's list for it. A survey's queries have no lists."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="queries")
-    stimulus = models.ForeignKey(Stimulus, models.CASCADE, related_name="+")
+    stimulus = models.ForeignKey(Stimulus, models.DO_NOTHING, related_name="+")
     lists = models.JSONField(default=list, help_text="Ids of stimuli, a list for each arm.")
     attention = models.BooleanField(
         default=False, help_text="List 0 is the query itself, and the others are random."

@@ -65,7 +65,8 @@ class Trial(models.Model):
         Participant, models.CASCADE, related_name="trials", db_index=False
     )
     number = models.PositiveSmallIntegerField(help_text="From 1.")
-    query = models.ForeignKey(Query, models.CASCADE, related_name="trials")
+    # A query goes only with its whole study, and the trial then goes with its participant.
+    query = models.ForeignKey(Query, models.DO_NOTHING, related_name="trials")
     order = models.JSONField(help_text="The index of the arm in each place, from the first.")
     secret = models.CharField(max_length=32, default=new_secret, editable=False)
 

@@ -85,6 +85,8 @@ def test_a_participant_is_found_by_code_and_can_be_withdrawn(opened, visitor, ad
     assert list(found.context["cl"].result_list) == [who]
     admin_client.post(f"{people}{who.pk}/delete/", {"post": "yes"})
     assert not Ballot.objects.exists()
+    counts = dict(admin_client.get(f"{TESTS}{study.pk}/delete/").context["model_count"])
+    assert (counts["participants"], counts["trials"], counts["queries"]) == (1, 2, 4)
     admin_client.post(f"{TESTS}{study.pk}/delete/", {"post": "yes"})
     assert not Study.objects.exists()
 
