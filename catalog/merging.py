@@ -4,13 +4,14 @@ The loser stays as a row that points straight at the winner, so that its ids and
 resolve, in imports and in stored lists.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from catalog import tagging
+from catalog.bulk import batches
 from catalog.models import Artist, Input, Item, Rating, Revision, TagWeight
 
 INHERITED = ["year", "duration", "url", "cover_url", "cover", "license", "credit", "album"]
@@ -72,9 +73,9 @@ def pairs(winner: Item, loser: Item) -> list[tuple[Item, Item]]:
 
 
 def _absorb(winner: Item, loser: Item) -> None:
+    _move(loser.timed_plays.all(), winner, "listener", "played_at")
     _move_ratings(winner, loser)
     _move_weights(winner, loser)
-    _move(loser.timed_plays.all(), winner, "listener", "played_at")
     _move(loser.tag_votes.all(), winner, "listener", "tag")
     loser.outside_ids.update(item=winner)
     loser.audio_files.update(song=winner)
@@ -102,16 +103,26 @@ def _move(rows: QuerySet[Any], winner: Item, *same: str) -> None:
 
 
 def _move_ratings(winner: Item, loser: Item) -> None:
-    """A listener who has both keeps one rating, by hand before imported, and all their plays."""
-    others = {row.listener_id: row for row in _doubled(loser.ratings.all(), winner, "listener")}
-    changed = []
-    for kept in _doubled(winner.ratings.all(), loser, "listener"):
-        other = others[kept.listener_id]
-        best = max(kept, other, key=lambda row: (row.edited, row.value is not None))
-        if best is other or other.plays:
-            kept.value, kept.edited, kept.plays = best.value, best.edited, kept.plays + other.plays
-            changed.append(kept)
-    Rating.objects.bulk_update(changed, ["value", "edited", "plays"], batch_size=200)
+    """A listener who has both keeps one rating, by hand before imported.
+
+    Plays are counted as an import counts them: the highest total, or all that have a time.
+    """
+    ours, theirs = (
+        item.ratings.values_list("listener", "pk", "edited", "value", "plays", named=True)
+        for item in (winner, loser)
+    )
+    others = {row.listener: row for row in theirs}
+    timed = dict(winner.timed_plays.values_list("listener").annotate(Count("pk")))
+    changed = defaultdict(list)
+    for kept in ours:
+        if other := others.get(kept.listener):
+            best = max(kept, other, key=lambda row: (row.edited, row.value is not None))
+            plays = max(kept.plays, other.plays, timed.get(kept.listener, 0))
+            if best is other or plays != kept.plays:
+                changed[best.value, best.edited, plays].append(kept.pk)
+    for (value, edited, plays), ids in changed.items():
+        for batch in batches(ids):
+            Rating.objects.filter(pk__in=batch).update(value=value, edited=edited, plays=plays)
     _move(loser.ratings.all(), winner, "listener")
 
 

@@ -102,7 +102,9 @@ class QuickAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return [str(row) for row in objs[:MOST_NAMED]], found.counts, set(), found.protected
 
     def render_delete_form(self, request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
-        return super().render_delete_form(request, context | {"advice": self.delete_advice})
+        title = f"Delete the {self.opts.verbose_name} “{context['object']}”?"
+        context |= {"title": title, "advice": self.delete_advice}
+        return super().render_delete_form(request, context)
 
     def rows(self, *objects: Model) -> QuerySet[Any]:
         every: QuerySet[Any] = self.model._default_manager.all()

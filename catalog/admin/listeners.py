@@ -40,16 +40,16 @@ class ListenerAdmin(CatalogAdmin):
 class RatingAdmin(HugeTableAdmin, CatalogAdmin):
     """A rating is removed by emptying its value. A deleted row would return with an import."""
 
-    list_display = ["id", "its_listener", "its_item", "value", "plays", "edited"]
+    list_display = ["id", "its_listener", "its_item", "value", "plays", "origin"]
     autocomplete_fields = ["item", "listener"]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         if obj is None:
             return ["listener", "item", "value"]
-        return ["its_listener", "its_item", "value", "plays", "edited"]
+        return ["its_listener", "its_item", "value", "plays", "origin"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return ["its_listener", "its_item", "plays", "edited"]
+        return ["its_listener", "its_item", "plays", "origin"]
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
@@ -58,6 +58,10 @@ class RatingAdmin(HugeTableAdmin, CatalogAdmin):
         if form.has_changed():
             rate(obj.listener, obj.item, obj.value)
             obj.pk = Rating.objects.get(listener=obj.listener, item=obj.item).pk
+
+    @admin.display(description="Origin")
+    def origin(self, rating: Rating) -> str:
+        return "By hand" if rating.edited else "Imported"
 
 
 @admin.register(Play)

@@ -12,7 +12,19 @@ from django.shortcuts import redirect
 from catalog import merging, tagging
 from catalog.admin.deleting import counted
 from catalog.admin.links import admin_url
-from catalog.models import Artist, AudioFile, Item, OutsideId, Play, Rating, Tag, TagVote, TagWeight
+from catalog.models import (
+    Album,
+    Artist,
+    AudioFile,
+    Item,
+    OutsideId,
+    Play,
+    Rating,
+    Song,
+    Tag,
+    TagVote,
+    TagWeight,
+)
 from segue.workbench.history import RecordedAdmin
 from segue.workbench.journal import Recording
 from segue.workbench.suggesting import SuggestingAdmin, note_on
@@ -48,9 +60,12 @@ def _facts(row: Artist | Item | Tag) -> tuple[int, str]:
     """How much a row holds, and that in words."""
     if isinstance(row, Tag):
         count = row.weights.filter(weight__gt=0).count()
-        return count, f"{'ignored, ' if row.ignored else ''}on {counted(count, Item)}"
-    held: list[Any] = [row.items] if isinstance(row, Artist) else [row.songs, row.ratings]
-    counts = {rows.model: rows.count() for rows in held}
+        return count, f"{'ignored · ' if row.ignored else ''}albums and songs: {count:,}"
+    counts: dict[Any, int]
+    if isinstance(row, Artist):
+        counts = {model: row.items.filter(kind=model.only_kind).count() for model in (Album, Song)}
+    else:
+        counts = {Song: row.songs.count(), Rating: row.ratings.count()}
     words = [counted(count, model) for model, count in counts.items() if count]
     return sum(counts.values()), " · ".join(filter(None, [note_on(row), *words]))
 

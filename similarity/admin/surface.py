@@ -61,8 +61,8 @@ def surface(params: Parameters) -> dict[str, Any]:
             Label(*place(0, 0, -14), "0"),
             *(Label(*place(tick, 0, -14), str(tick)) for tick in ticks),
             *(Label(*place(0, tick, -14), str(tick)) for tick in ticks),
-            Label(*place(13, 0, -50), "Weight on the source"),
-            Label(*place(0, 13, -50), "Weight on the candidate"),
+            Label(*place(14, 0, -58), "Weight on the source"),
+            Label(*place(0, 14, -58), "Weight on the candidate"),
         ],
         "ends": {
             name: f"{parts[at] + 0:+.2f}"

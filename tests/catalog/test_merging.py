@@ -31,7 +31,7 @@ def test_no_rating_is_lost_and_one_by_hand_beats_an_imported_one():
                 Rating.objects.create(item=item, listener=listener, **fields)
     merge_items(winner, loser)
     assert ratings_of(winner) == {
-        "both": (80, 3),
+        "both": (80, 2),
         "played": (40, 3),
         "by hand": (10, 0),
         "removed": (None, 0),
@@ -49,6 +49,7 @@ def test_the_winner_gets_plays_votes_ids_audio_and_missing_details():
             item=item, listener=listener, played_at=datetime(2020, 1, day, tzinfo=UTC)
         )
         TagVote.objects.get_or_create(item=item, listener=listener, tag=rock)
+        Rating.objects.update_or_create(item=item, listener=listener, defaults={"plays": 1})
     loser.outside_ids.create(value="spotify:track:1")
     AudioFile.objects.create(song=loser, path="/music/copy.ogg")
     before = Revision.numbers()
@@ -57,6 +58,7 @@ def test_the_winner_gets_plays_votes_ids_audio_and_missing_details():
     assert tags_of(winner) == {"rock": 12, "pop": 9, "jazz": 3}
     parts = winner.timed_plays, winner.tag_votes, winner.outside_ids, winner.audio_files
     assert [rows.count() for rows in parts] == [2, 1, 1, 1]
+    assert ratings_of(winner) == {"ann": (None, 2)}
     assert (winner.year, winner.license) == (1999, "CC BY")
     assert all(Revision.numbers()[name] > number for name, number in before.items())
 
@@ -117,7 +119,7 @@ def test_duplicates_do_not_return_with_the_next_import(with_ids):
 
 def test_the_same_files_change_nothing_after_a_merge():
     weights = [("1", "rap", 18.0), ("1", "hip-hop", 6.0), ("1", "dub", 2.0), ("2", "dub", 9.0)]
-    heard = [("1", "ann", 80.0, 2), ("2", "ann", 20.0, 3), ("2", "bob", None, 1)]
+    heard = [("1", "ann", 80.0, 2), ("2", "ann", None, 3), ("2", "bob", None, 1)]
 
     def import_both():
         import_rows(*({"album_id": a, "tag": t, "weight": w} for a, t, w in weights))
@@ -130,6 +132,6 @@ def test_the_same_files_change_nothing_after_a_merge():
     tagging.merge_tags(tagging.tag_named("hip-hop"), tagging.tag_named("rap"))
     merge_items(winner, loser)
     merged = tags_of(winner), ratings_of(winner)
-    assert merged == ({"hip-hop": 18, "dub": 9}, {"ann": (80, 5), "bob": (None, 1)})
+    assert merged == ({"hip-hop": 18, "dub": 9}, {"ann": (80, 3), "bob": (None, 1)})
     import_both()
     assert (tags_of(winner), ratings_of(winner)) == merged
