@@ -17,6 +17,9 @@ def main(bench: Bench) -> None:
     from django.contrib.auth.models import Group, User
     from django.test import Client
 
+    from catalog import search_index
+
+    search_index.refresh()  # As the scheduler would have.
     user, _ = User.objects.get_or_create(username="benchmark-editor", is_staff=True)
     user.groups.add(Group.objects.get(name="Editors"))
     client = Client(SERVER_NAME="localhost")
@@ -24,13 +27,14 @@ def main(bench: Bench) -> None:
 
     def fetch(url: str, data: dict[str, Any] | None = None) -> None:
         response = client.post(url, data) if data else client.get(url)
-        if response.status_code != 200:
+        if response.status_code != (200 if "preview" in url or not data else 302):
             raise RuntimeError(f"{url} answered {response.status_code}.")
 
     rng = random.Random(0)
     _preview(fetch, rng)
     _lists(fetch, rng)
     _rows(fetch, rng)
+    _actions(fetch)
 
 
 def _sample(model: Any, count: int, rng: random.Random) -> list[Any]:
@@ -91,6 +95,35 @@ def _rows(fetch: Callable[..., None], rng: random.Random) -> None:
             urls = [f"catalog/{name}/{pk}/{page}/" for pk in ids]
             _time(f"{name.capitalize()}, {page} page", fetch, urls)
     _time("Rating, change page", fetch, [f"catalog/rating/{row.pk}/change/" for row in ratings])
+
+
+def _actions(fetch: Callable[..., None]) -> None:
+    """The heaviest that an editor can ask for, each with its undo. The home is left as it was."""
+    from django.db import transaction
+    from django.db.models import Count
+
+    from catalog.models import Rating, TagWeight
+    from segue.models import Edit
+
+    def commonest(model: Any, column: str) -> list[int]:
+        counted = model.objects.values_list(column).annotate(rows=Count("pk")).order_by("-rows")
+        return [pk for pk, _ in counted[:2]]
+
+    def act(label: str, name: str, action: str, ids: list[int], **fields: Any) -> None:
+        data = {"action": action, "_selected_action": ids, "confirmed": "yes"} | fields
+        with transaction.atomic():
+            done = seconds(lambda: fetch(f"/admin/catalog/{name}/", data))
+            edit = Edit.objects.filter(undoable=True).latest("pk")
+            undone = seconds(lambda: fetch(f"/admin/segue/edit/{edit.pk}/undo/", {"undo": "yes"}))
+            if not Edit.objects.get(pk=edit.pk).undone_at:
+                raise RuntimeError(f"Not undone: {edit}")
+            transaction.set_rollback(True)
+        report(f"{label}, and its undo", f"{done:.1f} s, {undone:.1f} s")
+
+    tags, songs = commonest(TagWeight, "tag"), commonest(Rating, "item")
+    act("A tag added to every album", "album", "add_tag", [1], select_across=1, tag="x", weight=5)
+    act("The two commonest tags merged", "tag", "merge", tags, winner=tags[0])
+    act("The two most rated songs merged", "song", "merge", songs, winner=songs[0])
 
 
 def _time(label: str, fetch: Callable[..., None], paths: list[str]) -> None:

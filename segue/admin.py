@@ -28,7 +28,7 @@ def replaces(model: type[Model]) -> Callable[[Any], Any]:
 
 
 class ItemWorkbench(ListingAdmin, MergingAdmin, EditorAdmin):
-    list_filter = [WorklistFilter, "hidden"]
+    list_filter = [WorklistFilter, *items.ItemAdmin.list_filter]
     actions = [actions.add_tag, actions.remove_tag, actions.hide, actions.show, "merge"]
     merge_advice = (
         "The one that you keep gets the others' ratings, plays, tags, songs and ids. "

@@ -12,6 +12,7 @@ from catalog import names, tagging
 from catalog.admin import searching
 from catalog.admin.base import ReadOnlyAdmin
 from catalog.admin.deleting import counted
+from catalog.admin.filters import OfArtist, OnAlbum
 from catalog.admin.links import admin_url, joined, link, list_link
 from catalog.admin.writing import CatalogAdmin, MergeableAdmin
 from catalog.models import Album, Artist, Input, Item, OutsideId, Rating, Song
@@ -74,7 +75,7 @@ class ItemAdmin(NamedAdmin):
     deleted_inputs = (Input.TAGS, Input.RATINGS, Input.AUDIO)
     finder = staticmethod(searching.find_items)
     search_help_text = "Words of the title and the artist, or a whole id, MBID or ISRC."
-    list_filter = ["hidden"]
+    list_filter = [OfArtist, OnAlbum, "hidden"]
     list_select_related = ()  # A join would come before the sort, and so cover every row.
     autocomplete_fields = ["artist", "album"]
     readonly_fields = [*NamedAdmin.readonly_fields, "other_ids", "rated"]

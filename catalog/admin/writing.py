@@ -71,8 +71,9 @@ class MergeableAdmin(CatalogAdmin):
     """Leaves out the rows that were merged away. Their pages lead to the row that was kept."""
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        # As a plain filter, SQLite would take this for selective and walk its index.
-        return super().get_queryset(request).exclude(merged_into__gt=0)
+        # Left out by id, so that a list can be counted and paged from an index alone.
+        merged = self.model._base_manager.filter(merged_into__gt=0)
+        return super().get_queryset(request).exclude(pk__in=merged)
 
     def _get_obj_does_not_exist_redirect(
         self, request: HttpRequest, opts: Any, object_id: str

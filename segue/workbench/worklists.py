@@ -4,20 +4,26 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from django.contrib import admin
-from django.db.models import Exists, Model, OuterRef, QuerySet
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 
 from catalog.admin.links import list_url
-from catalog.models import Album, Song, Tag, TagWeight
+from catalog.models import Album, Item, Kind, Song, Tag, TagWeight
 from similarity.models import Place, Placement, Unlisted
 
 ENOUGH_TAGS = 3
+SHORT = 5000
 
 
 def _few_tags(items: QuerySet[Any]) -> QuerySet[Any]:
     ignored = Tag.objects.filter(ignored=True)
     weights = TagWeight.objects.filter(item=OuterRef("pk"), weight__gt=0).exclude(tag__in=ignored)
-    return items.filter(~Exists(weights[ENOUGH_TAGS - 1 :]), hidden=False)
+    few = ~Exists(weights[ENOUGH_TAGS - 1 :]), Q(hidden=False)
+    # A short list takes a pass over every item to find. Make that pass once, in the table's order.
+    others = [kind for kind in Kind if kind != items.model.only_kind]
+    found = Item.objects.exclude(kind__in=others).filter(*few).values_list("pk", flat=True)
+    ids = list(found[: SHORT + 1])
+    return items.filter(pk__in=ids) if len(ids) <= SHORT else items.filter(*few)
 
 
 def _unlisted(albums: QuerySet[Any]) -> QuerySet[Any]:

@@ -90,7 +90,7 @@ def test_names_stay_text_and_query_counts_do_not_grow_with_the_rows():
 
 
 @pytest.mark.parametrize(
-    "query", ["q=%00", "q=%22%25'", "q=" + "a+" * 3000, "p=99999999999999999999", "o=9"]
+    "query", ["q=%00", "q=%22%25'", "q=" + "a+" * 3000, "p=99999999999999999999", "o=9&album=x"]
 )
 def test_odd_queries_break_no_list(query):
     editor = staff("ann")
@@ -133,3 +133,13 @@ def test_an_autocomplete_tells_namesakes_apart():
         "Greatest Hits (album · Queen)",
         "Greatest Hits (album · ABBA)",
     ]
+
+
+def test_an_artists_and_an_albums_pages_link_to_their_songs():
+    editor, album = staff("ann"), make_album("Album", "Band")
+    song = make_song("Ours", "Band", album=album)
+    make_song("Theirs", "Others")
+    for row, name in [(album, "album"), (album.artist, "artist")]:
+        url = list_url(Song, **{name: row.pk})
+        assert url in editor.get(admin_url(row)).text
+        assert list(editor.get(url).context["cl"].result_list) == [song]

@@ -1,3 +1,5 @@
+import pytest
+
 from catalog import tagging
 from catalog.admin.links import admin_url, list_url
 from catalog.models import Album, Tag
@@ -60,7 +62,9 @@ def test_a_merged_albums_page_leads_to_the_winner_and_saves_nothing(editor):
     assert list(editor.get(list_url(Album)).context["cl"].result_list) == [a]
 
 
-def test_worklists_hold_what_needs_work(editor):
+@pytest.mark.parametrize("short", [0, 5000])
+def test_worklists_hold_what_needs_work(editor, monkeypatch, short):
+    monkeypatch.setattr("segue.workbench.worklists.SHORT", short)
     common = {"a": 9, "b": 9, "c": 9}
     make_album("Full", tags=common)
     make_album("Twin", tags=common)
