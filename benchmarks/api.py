@@ -18,7 +18,7 @@ class Caller:
     def __init__(self) -> None:
         from django.core.wsgi import get_wsgi_application
 
-        self.application = get_wsgi_application()
+        self.application: Any = get_wsgi_application()
 
     def get(self, address: str, **extra: Any) -> Any:
         path, _, query = address.partition("?")

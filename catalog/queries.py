@@ -29,7 +29,8 @@ def compiled_once(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., lis
         stand_ins = iter(range(_STAND_IN, 0))
         queryset = build(*([next(stand_ins) for _ in range(size)] for size in sizes))
         compiler = queryset.query.get_compiler(connection.alias)
-        return queryset, compiler, *compiler.as_sql()
+        sql, params = compiler.as_sql()
+        return queryset, compiler, sql, params
 
     @wraps(build)
     def rows(*arguments: Collection[int]) -> list[Row]:

@@ -36,7 +36,7 @@ class Items(Listing):
     kind: Kind
     queryset = Item.objects.visible().select_related("artist", "album")
 
-    def get_queryset(self) -> QuerySet[Item]:
+    def get_queryset(self) -> Any:
         items, query = super().get_queryset(), self.request.query_params
         if "title" in query.get("ordering", "") and set(query) <= {"ordering", "page", "page_size"}:
             return items.filter(kind=self.kind)

@@ -37,6 +37,7 @@ class Written(fields.Serializer[Any]):
     )
 
 
+NO_TOKEN: Any = {}
 TOKEN: Any = {"tokenAuth": []}
 REFUSALS = {
     400: OpenApiResponse(Refusal, "Bad input. Each key names a field, or a row by its index."),
@@ -55,7 +56,7 @@ def documented(
         tags=[section],
         parameters=[query] if query else [],
         responses={200: answer, **REFUSALS},
-        auth=[{}, TOKEN],
+        auth=[NO_TOKEN, TOKEN],
     )
     return extend_schema_view(get=get)
 

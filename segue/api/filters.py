@@ -18,14 +18,14 @@ Rows = QuerySet[Any]
 _EITHER_KIND = Q(kind__in=Kind.values)  # The indexes of keys and titles begin with the kind.
 
 
-class Whole(django_filters.NumberFilter):
+class Whole(django_filters.NumberFilter):  # type: ignore[misc]
     field_class = forms.IntegerField
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, min_value=0, max_value=LARGEST_ID, **options)
 
 
-class Where(django_filters.CharFilter):
+class Where(django_filters.CharFilter):  # type: ignore[misc]
     """Text that a function turns into a condition."""
 
     def __init__(self, condition: Callable[[str], Q], help_text: str) -> None:
@@ -52,7 +52,7 @@ class Identity(Where):
         return rows.filter(pk__in=survivors(rows.model, self.condition(value))) if value else rows
 
 
-class Search(django_filters.CharFilter):
+class Search(django_filters.CharFilter):  # type: ignore[misc]
     def __init__(self) -> None:
         help_text = "Words that must all occur in the name, whatever their case and accents."
         super().__init__(help_text=help_text, max_length=search.LONGEST_QUERY)
@@ -61,7 +61,7 @@ class Search(django_filters.CharFilter):
         return search.matching(rows, value)
 
 
-class Ordering(django_filters.ChoiceFilter):
+class Ordering(django_filters.ChoiceFilter):  # type: ignore[misc]
     def __init__(self, **columns: str) -> None:
         self.columns = {"id": "pk", **columns}
         orders = [sign + name for name in self.columns for sign in ("", "-")]

@@ -67,6 +67,8 @@ class Neighbors(APIView):
         else:
             entries = neighbors(method, source.pk, options)
         reasoned = with_reasons(method, source.pk, entries)
+        if len(reasoned) < len(entries):  # An item was deleted meanwhile, so others move up.
+            return self.get(request, id)
         (about,), results = _described(request, [source], reasoned)
         return Response(_computed(method) | {"source": about, "results": results})
 

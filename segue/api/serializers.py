@@ -75,6 +75,9 @@ class ItemLink(Output):
     title = fields.CharField()
 
 
+ALBUM_LINK = ItemLink()
+
+
 class ItemSerializer(ItemLink):
     artist = ArtistLink(allow_null=True)
     year = fields.IntegerField(allow_null=True)
@@ -109,11 +112,7 @@ class SongSerializer(ItemSerializer):
     @extend_schema_field(ItemLink(allow_null=True))
     def get_album(self, song: Item) -> dict[str, Any] | None:
         album = _shown_album(song)
-        return album and {
-            "id": album.pk,
-            "external_id": album.external_id or None,
-            "title": album.title,
-        }
+        return ALBUM_LINK.to_representation(album) if album else None
 
     def get_clip_url(self, song: Item) -> str | None:
         return None  # It depends on who asks, so `described` fills it in.
@@ -164,12 +163,12 @@ class Computed(fields.Serializer[Any]):
 
 
 class AlbumList(Computed):
-    source = AlbumSerializer()
+    source = AlbumSerializer()  # type: ignore[assignment]
     results = AlbumEntry(many=True)
 
 
 class SongList(Computed):
-    source = SongSerializer()
+    source = SongSerializer()  # type: ignore[assignment]
     results = SongEntry(many=True)
 
 
@@ -178,7 +177,7 @@ class Playlist(Computed):
     results = PlaylistEntry(many=True)
 
 
-class MethodSerializer(fields.Serializer[Method]):
+class MethodSerializer(fields.Serializer[Any]):
     slug = fields.SlugField()
     name = fields.CharField()
     level = fields.ChoiceField(Kind.values)

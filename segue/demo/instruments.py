@@ -99,4 +99,4 @@ def _held(voice: Voice, pitch: int) -> Sound:
     sound /= np.abs(sound).max()
     if voice.drive:
         sound = 0.6 * np.tanh(voice.drive * sound)
-    return sound * np.minimum(time / voice.attack, 1)
+    return np.asarray(sound * np.minimum(time / voice.attack, 1), np.float32)
