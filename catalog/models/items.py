@@ -120,6 +120,7 @@ class Item(Named):
 
     class Meta:
         indexes = [
+            models.Index(fields=["kind", "id"]),
             models.Index(fields=["kind", "name_key"]),
             models.Index(fields=["mbid"]),
             models.Index(fields=["isrc"]),

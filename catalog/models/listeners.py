@@ -26,8 +26,14 @@ class Rating(models.Model):
     """A listener's rating or plays of an item. With no value and no plays it counts for nothing."""
 
     id = models.BigAutoField(primary_key=True)
-    item = models.ForeignKey(Item, models.CASCADE, related_name="ratings", db_index=False)
-    listener = models.ForeignKey(Listener, models.CASCADE, related_name="ratings")
+    # PostgreSQL would check each key by a trigger a row, which triples the cost of an import.
+    # Django cascades deletes itself, and an import locks each batch's items and listeners.
+    item = models.ForeignKey(
+        Item, models.CASCADE, related_name="ratings", db_index=False, db_constraint=False
+    )
+    listener = models.ForeignKey(
+        Listener, models.CASCADE, related_name="ratings", db_constraint=False
+    )
     value = models.FloatField(
         null=True,
         blank=True,
