@@ -9,14 +9,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from django.db.models import Q
-
 from catalog.bulk import batches
-from catalog.models import Item
 from catalog.tagging import weights_of
-from similarity import warming
+from similarity import queries, warming
 from similarity.engine.ranking import PER_ALBUM, PER_ARTIST, Showing
-from similarity.models import Method, Neighbor, Override, Place, Placement, Run
+from similarity.models import Method, Override, Place, Run
 from similarity.models.runs import FIRST_PLACES
 from similarity.packing import Entry, unpack_list
 
@@ -47,17 +44,18 @@ class _Facts(NamedTuple):
 
 
 def placed_methods() -> dict[Place, Method]:
-    placements = Placement.objects.select_related("method__current")
-    return {Place(placement.place): placement.method for placement in placements}
+    return {Place(placement.place): placement.method for placement in queries.placements()}
 
 
 def neighbors(method: Method, source: int, options: ListOptions | None = None) -> list[Entry]:
     return next(neighbor_lists(method, [source], options))[1]
 
 
-def album_shelves(album: int, options: ListOptions | None = None) -> dict[Place, list[Entry]]:
+def album_shelves(
+    album: int, options: ListOptions | None = None, methods: dict[Place, Method] | None = None
+) -> dict[Place, list[Entry]]:
     """An album's two lists. Related albums leaves out what the Similar slider shows."""
-    methods, options = placed_methods(), options or ListOptions()
+    methods, options = methods or placed_methods(), options or ListOptions()
     similar = neighbors(methods[Place.SIMILAR_ALBUMS], album, options)
     seen = [*options.without, *(entry.item_id for entry in similar[:FIRST_PLACES])]
     related = neighbors(methods[Place.RELATED_ALBUMS], album, replace(options, without=seen))
@@ -87,8 +85,8 @@ def neighbor_lists(
 def _stored(method: Method, sources: list[int], options: ListOptions) -> dict[int, list[Entry]]:
     if method.current_id is None:
         return {}
-    rows = Neighbor.objects.filter(run=method.current_id, source__in=sources)
-    packed = dict(rows.values_list("source", "exact" if options.exact else "shown"))
+    read = queries.exact_lists if options.exact else queries.shown_lists
+    packed = dict(read([method.current_id], sources))
     if len(sources) > 1 and len(packed) < len(sources):
         kept = Run.objects.filter(pk=method.current_id).exclude(current_of=None, previous_of=None)
         if not kept.exists():
@@ -139,14 +137,8 @@ def _chosen(lists: tuple[bytes, bytes], options: ListOptions) -> list[Entry]:
 
 def _overrides(method: Method, sources: list[int]) -> dict[int, dict[int, str]]:
     """Each source's pinned and blocked targets, oldest first. Merged items pass theirs on."""
-    places = Placement.objects.filter(method=method).values("place")
-    merged = Item.objects.filter(merged_into__in=sources)
-    rows = Override.objects.filter(
-        Q(source__in=sources) | Q(source__in=merged), Q(place="") | Q(place__in=places)
-    )
     overrides: dict[int, dict[int, str]] = defaultdict(dict)
-    columns = "source", "source__merged_into", "target", "action"
-    for source, winner, target, action in rows.order_by("pk").values_list(*columns):
+    for source, winner, target, action in queries.overrides([method.pk], sources):
         overrides[winner or source][target] = action
     return overrides
 
@@ -156,10 +148,7 @@ def _learn(facts: dict[int, _Facts | None], ids: set[int]) -> None:
     winners = set()
     for batch in batches(pk for pk in ids if pk not in facts):
         facts.update(dict.fromkeys(batch))
-        rows = Item.objects.filter(pk__in=batch).values_list(
-            "pk", "hidden", "merged_into", "artist", "artist__is_nobody", "album", "tags_revision"
-        )
-        for pk, hidden, winner, artist, nobody, album, revision in rows:
+        for pk, hidden, winner, artist, nobody, album, revision in queries.facts(batch):
             facts[pk] = _Facts(hidden, winner, None if nobody else artist, album, revision)
             if winner:
                 winners.add(winner)

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from catalog.models import AudioFile, Item, Tag, TagWeight
+from catalog.models import Item, Tag
+from similarity import queries
 from similarity.engine.ranking import ENOUGH_FANS
 from similarity.models import Method
 from similarity.packing import Entry
@@ -45,30 +46,24 @@ def with_reasons(
         return []
     ids = [entry.item_id for entry in entries]
     inputs = (method.current or method).engine.inputs
-    items = Item.objects.select_related("artist", "album").in_bulk(ids)
+    items = {item.pk: item for item in queries.items(ids)}
     tags = _shared_tags(source, ids, weights) if "tags" in inputs else {}
-    heard = _analysed([source, *ids]) if "audio" in inputs else set()
-    return [
-        Reasoned(
-            items[entry.item_id],
-            entry.score,
-            entry.pinned,
-            tags.get(entry.item_id, []),
-            entry.fans if entry.fans >= ENOUGH_FANS else 0,
-            entry.score is not None and {source, entry.item_id} <= heard,
-        )
-        for entry in entries
-        if entry.item_id in items
-    ]
+    reasoned = []
+    for entry in entries:
+        shared, fans = tags.get(entry.item_id, []), entry.fans if entry.fans >= ENOUGH_FANS else 0
+        # An entry is shown for its fans, its tags or its sound. Only the last leaves no trace.
+        sound = "audio" in inputs and entry.score is not None and not (fans or shared)
+        if item := items.get(entry.item_id):
+            reasoned.append(Reasoned(item, entry.score, entry.pinned, shared, fans, sound))
+    return reasoned
 
 
 def _shared_tags(
     source: int, ids: list[int], unsaved: Mapping[int, float] | None
 ) -> dict[int, list[Tag]]:
-    rows = TagWeight.objects.counted().filter(item__in=[source, *ids])
     weights: dict[int, dict[int, float]] = defaultdict(dict)
     names = {}
-    for item, tag, name, weight in rows.values_list("item", "tag", "tag__name", "weight"):
+    for item, tag, name, weight in queries.weights([source, *ids]):
         weights[item][tag], names[tag] = weight, name
     own = weights[source] if unsaved is None else unsaved
     tags = {pk: Tag(pk=pk, name=names[pk]) for pk in own.keys() & names if own[pk] > 0}
@@ -78,8 +73,3 @@ def _shared_tags(
         return [tags[pk] for pk in shared[:MOST_TAGS]]
 
     return {pk: strongest(weights[pk]) for pk in ids}
-
-
-def _analysed(ids: list[int]) -> set[int]:
-    files = AudioFile.objects.filter(song__in=ids).exclude(features=b"")
-    return set(files.values_list("song", flat=True))
