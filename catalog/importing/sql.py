@@ -1,14 +1,14 @@
 """Frames in and out of the database, one statement for each batch."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import polars as pl
 from django.db import IntegrityError, connection, models, transaction
 
-from catalog.bulk import insert_rows
-
 ROWS_PER_QUERY = 50_000
+_MOST_PARAMETERS = 999
 Schema = dict[str, Any]
 
 
@@ -48,12 +48,26 @@ def frame_of(rows: Sequence[Sequence[Any]], schema: Schema) -> pl.DataFrame:
 def insert(model: type[models.Model], rows: pl.DataFrame) -> None:
     """Insert rows that are known to be new."""
     if connection.vendor != "postgresql":
-        insert_rows(model, rows.columns, _plain(rows).iter_rows(buffer_size=ROWS_PER_QUERY))
+        _insert_values(model, rows)
         return
-    statement = f"COPY {model._meta.db_table} ({_names(rows.columns)}) FROM STDIN (FORMAT csv)"
+    statement = f"COPY {_target(model, rows)} FROM STDIN (FORMAT csv)"
     with connection.cursor() as cursor, connection.wrap_database_errors:  # noqa: SIM117
         with cursor.copy(statement) as copy:
             copy.write(_plain(rows).write_csv(include_header=False))
+
+
+def _insert_values(model: type[models.Model], rows: pl.DataFrame, ending: str = "") -> None:
+    """For SQLite, which takes many rows in a statement at twice the speed of a statement each."""
+    cells: list[Any] = [None] * (rows.height * rows.width)
+    for place, column in enumerate(_plain(rows)):
+        cells[place :: rows.width] = column.to_list()
+    row, step = f"({', '.join('?' * rows.width)})", _MOST_PARAMETERS // rows.width * rows.width
+    start = f"INSERT INTO {_target(model, rows)} VALUES"
+    statement = cache(lambda size: f"{start} {', '.join([row] * (size // rows.width))} {ending}")
+    with connection.wrap_database_errors:
+        for first in range(0, len(cells), step):
+            part = cells[first : first + step]
+            connection.connection.execute(statement(len(part)), part)
 
 
 def add(model: type[models.Model], rows: pl.DataFrame, unique: str, update: str = "") -> None:
@@ -96,17 +110,14 @@ def upsert(model: type[models.Model], rows: pl.DataFrame, unique: str, update: s
     """Insert rows. Where the `unique` columns clash, apply the SQL assignments `update`, if any."""
     if rows.is_empty():
         return
-    table = model._meta.db_table
-    start = f"INSERT INTO {table} ({_names(rows.columns)})"
-    end = f"ON CONFLICT ({unique}) DO {f'UPDATE SET {update}' if update else 'NOTHING'}"
+    ending = f"ON CONFLICT ({unique}) DO {f'UPDATE SET {update}' if update else 'NOTHING'}"
+    if connection.vendor != "postgresql":
+        _insert_values(model, rows, ending)
+        return
+    records = f"json_populate_recordset(NULL::{model._meta.db_table}, %s::json)"
+    query = f"INSERT INTO {_target(model, rows)} SELECT {_names(rows.columns)} FROM {records}"
     with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            records = f"json_populate_recordset(NULL::{table}, %s::json)"
-            query = f"{start} SELECT {_names(rows.columns)} FROM {records} {end}"
-            cursor.execute(query, [_plain(rows).write_json()])
-        else:
-            query = f"{start} VALUES ({', '.join(['%s'] * rows.width)}) {end}"
-            cursor.executemany(query, _plain(rows).rows())
+        cursor.execute(f"{query} {ending}", [_plain(rows).write_json()])
 
 
 def delete(model: type[models.Model], ids: pl.Series) -> None:
@@ -122,6 +133,10 @@ def _plain(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _json(values: pl.Series) -> str:
     return values.implode().to_frame("v").write_ndjson().removeprefix('{"v":').removesuffix("}\n")
+
+
+def _target(model: type[models.Model], rows: pl.DataFrame) -> str:
+    return f"{model._meta.db_table} ({_names(rows.columns)})"
 
 
 def _names(columns: Sequence[str]) -> str:

@@ -1,3 +1,4 @@
+# ruff: noqa: N999 (a command is named by its file)
 from argparse import ArgumentParser
 from dataclasses import fields
 from pathlib import Path

@@ -19,7 +19,7 @@ from tests.catalog.importing.catalogue import ratings, write
 FILES = {
     "songs.csv": "artist,album,song,tags\nA,X,a,jazz\nA,X,b,folk\nB,Y,c,jazz;pop\n",
     "votes.csv": "user,song,tag\nana,a,calm\nben,a,calm\nben,c,calm\n",
-    "plays.csv": "user,song,uts\nana,a,1700000000\nana,a,1700000900\nben,b,1700000000\ncy,c,1700000000\n",
+    "plays.csv": "user,song,uts\nana,a,170000000\nana,a,170000900\nben,b,170000000\ncy,c,170000000\n",
 }
 
 
