@@ -1,4 +1,4 @@
-"""Importing ratings at the size of Slaney and White's paper and at ten times that, and exporting."""
+"""Importing ratings at the size of Slaney and White's paper and ten times that, and exporting."""
 
 import sys
 from pathlib import Path

@@ -39,7 +39,7 @@ _FULL_NAME = pl.concat_str("first_name", "artist", separator=" ", ignore_nulls=T
 _A_REAL_PLAY = pl.col("song").is_not_null() & (
     pl.col("ms_played").cast(pl.Float64, strict=False) >= SHORTEST_PLAY_MS
 )
-_NOT_PLAYS = "podcasts, or played for under 30 seconds"
+_NOT_PLAYS = "podcasts, or not played for 30 seconds"
 
 EXPORTS = (
     Export(
@@ -48,8 +48,10 @@ EXPORTS = (
         {
             **{"artist": ("artist",), "artist_mbid": ("artist_mbid",)},
             **{"album": ("album",), "album_mbid": ("album_mbid",)},
-            **{"song": ("track",), "song_mbid": ("track_mbid",), "played_at": ("uts", "utc_time")},
+            **{"song": ("track",), "song_mbid": ("track_mbid",), "played_at": ("uts",)},
         },
+        keep=pl.col("played_at").is_not_null(),
+        left_out="with no time, as a song that is still playing has",
     ),
     Export(
         "a ListenBrainz history",

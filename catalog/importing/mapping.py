@@ -6,13 +6,13 @@ from catalog.importing import headers, parsing, schema
 from catalog.importing.exports import EXPORTS, Export
 from catalog.importing.headers import Places, plain
 from catalog.importing.options import Options, scale_in
-from catalog.importing.reading.delimited import UNCLOSED
-from catalog.importing.reading.sheets import OVERFLOW, Sheet
+from catalog.importing.reading.sheets import FAULT, OVERFLOW, Sheet
 from catalog.importing.report import FileReport, UnreadableError, rows_in_words
 from catalog.importing.scales import rescale
 from catalog.importing.schema import LINE, Table
 from catalog.importing.session import Watcher
 
+_TOTALS = ("total", "totals", "grand total", "sum")
 _PERSONAL = ("rating", "plays", "played_at")
 
 
@@ -71,8 +71,8 @@ class Mapping:
     def _mapped(self, table: Table, chunk: pl.DataFrame) -> pl.DataFrame:
         """The chunk's rows under our names, without those that are blank or repeat the header."""
         header, last = self.sheet.header, len(self.sheet.header) - 1
-        if UNCLOSED in chunk.columns:
-            table.reject(chunk.filter(UNCLOSED), "", "opens a quotation that is never closed.")
+        if FAULT in chunk.columns:
+            table.reject(chunk.drop_nulls(FAULT), "", pl.col(FAULT))
         ragged = next((n for n in schema.TAG_LISTS if last in self.places.get(n, ())), None)
         if OVERFLOW in chunk.columns and not ragged:
             extra = chunk.select(LINE, pl.col(OVERFLOW).alias("")).drop_nulls()
@@ -93,7 +93,9 @@ class Mapping:
         kept = pl.any_horizontal(filled)
         if len(texts) > 1:
             kept &= pl.any_horizontal(pl.col(n).ne_missing(table.headers[n]) for n in texts)
-        return rows.filter(kept)
+        rows = rows.filter(kept)
+        _reject_totals(table, rows.tail(1), [name for name in texts if name in schema.TEXTS])
+        return rows
 
     def _cell(self, chunk: pl.DataFrame, place: str, listed: bool) -> pl.Expr:
         def tidied(text: pl.Expr) -> pl.Expr:
@@ -121,6 +123,14 @@ class Mapping:
                 # What a file says of itself comes first, since an option is for all the files.
                 own = headers.scale_of(table.headers[name]) or (self.export and self.export.scale)
                 rescale(table, name, own or scale_in(text))
+
+
+def _reject_totals(table: Table, last: pl.DataFrame, texts: list[str]) -> None:
+    """A spreadsheet's last row may be its sums, which would become an item called "Total"."""
+    for row in last.rows(named=True) if len(texts) > 1 else ():
+        filled = [name for name in texts if row[name]]
+        if len(filled) == 1 and row[filled[0]].lower().rstrip(":") in _TOTALS:
+            table.reject(last, filled[0], "looks like a row of sums.")
 
 
 def _declared(export: Export, names: list[str], options: Options) -> Places:

@@ -14,6 +14,7 @@ _TIME_FORMATS = (
     *("%Y-%m-%d", "%d %b %Y %H:%M", "%d %b %Y %H:%M:%S", "%b %d %Y %H:%M", "%d.%m.%Y %H:%M"),
     *("%d.%m.%Y %H:%M:%S", "%d %b %Y", "%d.%m.%Y"),
 )
+_SINCE_1970 = r"^(\d{9,13}([.,]\d+)?|\d{1,3}([,.\s]\d{3}){3,4})$"
 _SECONDS_UNTIL = 10**11
 """A larger count since 1970 is in milliseconds."""
 
@@ -55,7 +56,7 @@ def _flag(text: pl.Expr) -> pl.Expr:
 def times(texts: pl.Series) -> pl.Series:
     """Times in UTC, from counts since 1970 or from dates whose order of parts is certain."""
     text = pl.first()
-    count = number(pl.when(text.str.contains(r"^\d{9,13}([.,]\d+)?$")).then(text))
+    count = whole_number(pl.when(text.str.contains(_SINCE_1970)).then(text))
     micro = pl.when(count < _SECONDS_UNTIL).then(count * 1e6).otherwise(count * 1e3).round()
     found = texts.to_frame().select(micro.cast(pl.Int64).cast(pl.Datetime("us"))).to_series()
     if found.null_count() == texts.null_count():

@@ -7,8 +7,8 @@ import polars as pl
 from catalog.importing import schema, sql
 from catalog.importing.schema import Table
 from catalog.importing.session import Session
-from catalog.importing.tags import has_tags
-from catalog.models import Input, Play, Rating, Revision
+from catalog.importing.tags import has_votes
+from catalog.models import Input, Item, Listener, Play, Rating, Revision
 
 PAIR = ["listener_id", "item_id"]
 ROWS_PER_PART = 2_000_000
@@ -24,7 +24,7 @@ _UPDATE = (
 
 def write_ratings(tables: list[Table], session: Session) -> None:
     """Write what the tables say. Their `item` and `listener` are primary keys by now."""
-    tables = [table for table in tables if _has_ratings(table)]
+    tables = [table for table in tables if table.has("listener") and not has_votes(table)]
     if not tables:
         return
     parts = sum(table.frame.height for table in tables) // ROWS_PER_PART + 1
@@ -37,11 +37,6 @@ def write_ratings(tables: list[Table], session: Session) -> None:
         within = session.during(part / parts, (part + 1) / parts)
         for batch in within.slices(rows, "listener_id", "writing ratings"):
             _write(batch, session)
-
-
-def _has_ratings(table: Table) -> bool:
-    said = table.has("rating", "plays", "played_at")
-    return table.has("listener") and (said or not has_tags(table))
 
 
 def _facts(table: Table, among: pl.Expr) -> pl.DataFrame:
@@ -86,6 +81,8 @@ def _write(rows: pl.DataFrame, session: Session) -> None:
     if session.dry_run or not (new.height or changed.height or new_plays.height):
         return
     with session.batch():
+        sql.hold(Item, new["item_id"])
+        sql.hold(Listener, new["listener_id"])
         sql.add(Play, new_plays, "listener_id, item_id, played_at")
         sql.add(Rating, new, "item_id, listener_id", _UPDATE)
         sql.upsert(Rating, changed, "item_id, listener_id", _UPDATE)

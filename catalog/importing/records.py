@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, ClassVar, Self
 
 import polars as pl
@@ -65,9 +66,9 @@ class Record:
 
     def say(self, values: dict[str, Any], *, replace: bool = True) -> None:
         """Take a row's values. An editor's stay, and so do those of an earlier row."""
-        taken = []
+        taken, said = [], self.said
         for field, value in values.items():
-            if value is None or field in self.said or field in self.edited:
+            if value is None or field in said or field in self.edited:
                 continue
             held = getattr(self, field)
             if held != value:
@@ -75,10 +76,10 @@ class Record:
                     continue
                 setattr(self, field, value)
                 if not self.new:
-                    self.changed |= {field}
+                    self.changed = _joined(self.changed, field)
             taken.append(field)
         if taken:
-            self.said = _shared(self.said.union(taken))
+            self.said = _joined(said, *taken)
 
     def name_as(self, name: str | None, *, replace: bool) -> None:
         """Take a name if it has none but its id, or if told to."""
@@ -137,12 +138,10 @@ class ItemRecord(Record):
         return self.title in ("", self.external_id, self.mbid, self.isrc, *self.uris)
 
 
-_FIELD_SETS: dict[frozenset[str], frozenset[str]] = {}
-
-
-def _shared(fields: frozenset[str]) -> frozenset[str]:
+@cache
+def _joined(fields: frozenset[str], *more: str) -> frozenset[str]:
     """One copy of each set of field names, since nearly all records have the same."""
-    return _FIELD_SETS.setdefault(fields, fields)
+    return fields.union(more)
 
 
 def differ(ours: str | None, theirs: str | None) -> bool:

@@ -31,7 +31,8 @@ def save_items(resolution: Resolution, session: Session) -> None:
 def _save_shelf(shelf: Shelf, session: Session) -> None:
     _give_keys(shelf)
     _save(f"{shelf.kind}s", shelf.records, lambda batch: _write_items(shelf, batch), session)
-    losers = [record for record in shelf.records if record.new and record.winner_key]
+    # An export's merged duplicates. An item that is in use here stays as it is.
+    losers = [r for r in shelf.records if r.winner_key and (r.new or (r.hidden and not r.edited))]
     if losers and not session.dry_run:
         with session.batch():
             for loser in losers:

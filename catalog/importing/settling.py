@@ -68,7 +68,8 @@ def _describe(record: ItemRecord, mention: Mention, *, owned: bool) -> None:
     record.name_as(mention.title, replace=owned)
     if not record.title:
         record.name_by_id(mention.id or mention.key or mention.uri or mention.mbid or mention.isrc)
-    record.say({"mbid": mention.mbid, "isrc": mention.isrc}, replace=owned)
+    if mention.mbid or mention.isrc:
+        record.say({"mbid": mention.mbid, "isrc": mention.isrc}, replace=owned)
     record.say(mention.details)
     if len(mention.artists) == 1:
         artist, held = mention.artists[0], record.artist

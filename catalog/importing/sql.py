@@ -20,11 +20,7 @@ def rows_where(
     also: str = "",
 ) -> list[tuple[Any, ...]]:
     """The rows whose `column` is among the values, and that meet the SQL condition `also`."""
-    if connection.vendor == "postgresql":
-        cast = "::bigint" if values.dtype.is_integer() else ""
-        among = f"= ANY(ARRAY(SELECT json_array_elements_text(%s::json){cast}))"
-    else:
-        among = "IN (SELECT value FROM json_each(%s))"
+    among = _among(values)
     query = f"SELECT {_names(columns)} FROM {model._meta.db_table} WHERE {_names([column])} {among}"
     rows: list[tuple[Any, ...]] = []
     with connection.cursor() as cursor:
@@ -62,7 +58,8 @@ def _insert_values(model: type[models.Model], rows: pl.DataFrame, ending: str = 
     for place, column in enumerate(_plain(rows)):
         cells[place :: rows.width] = column.to_list()
     row, step = f"({', '.join('?' * rows.width)})", _MOST_PARAMETERS // rows.width * rows.width
-    start = f"INSERT INTO {_target(model, rows)} VALUES"
+    # OR FAIL spares it a journal for each statement. The transaction undoes a failed one anyway.
+    start = f"INSERT OR FAIL INTO {_target(model, rows)} VALUES"
     statement = cache(lambda size: f"{start} {', '.join([row] * (size // rows.width))} {ending}")
     with connection.wrap_database_errors:
         for first in range(0, len(cells), step):
@@ -123,6 +120,28 @@ def upsert(model: type[models.Model], rows: pl.DataFrame, unique: str, update: s
 def delete(model: type[models.Model], ids: pl.Series) -> None:
     for batch in ids.to_frame().iter_slices(10_000):
         model._default_manager.filter(pk__in=batch.to_series().to_list()).delete()
+
+
+def hold(model: type[models.Model], ids: pl.Series) -> None:
+    """Keep these rows from being deleted until the transaction ends, as a foreign key would.
+
+    PostgreSQL checks a real one row by row, which for ratings takes longer than all the rest.
+    """
+    distinct = ids.unique().sort()
+    lock = "FOR KEY SHARE" if connection.vendor == "postgresql" else ""
+    rows = f"SELECT id FROM {model._meta.db_table} WHERE id {_among(ids)} {lock}"
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT count(*) FROM ({rows}) AS held", [_json(distinct)])
+        if cursor.fetchone()[0] < distinct.len():
+            raise IntegrityError(f"Some {model._meta.verbose_name} was deleted during the import.")
+
+
+def _among(values: pl.Series) -> str:
+    """A test against one parameter, which is all the values in JSON."""
+    if connection.vendor != "postgresql":
+        return "IN (SELECT value FROM json_each(%s))"
+    cast = "::int" if values.dtype.is_integer() else ""
+    return f"= ANY(ARRAY(SELECT json_array_elements_text(%s::json){cast}))"
 
 
 def _plain(rows: pl.DataFrame) -> pl.DataFrame:

@@ -15,6 +15,11 @@ def has_tags(table: Table) -> bool:
     return table.has(*schema.TAG_NAMES, *schema.TAG_LISTS)
 
 
+def has_votes(table: Table) -> bool:
+    """Whether its listeners are there to give tags. Beside ratings, tags describe the item."""
+    return table.has(*schema.TAG_NAMES, "tags") and not table.has("rating", "plays", "played_at")
+
+
 def write_tags(tables: list[Table], complete: pl.Series, session: Session) -> None:
     """Write the tables' tags. Their `item` and `listener` are primary keys by now."""
     frames = [frame for table in tables for frame in _rows(table)]
@@ -44,8 +49,7 @@ def _rows(table: Table) -> Iterator[pl.DataFrame]:
         yield _selected(table)
     for name, kind in schema.TAG_LISTS.items():
         if table.has(name):
-            # Beside a listener's ratings or plays, a list describes the item and is nobody's vote.
-            voting = ["listener"] if not table.has("rating", "plays", "played_at") else []
+            voting = ["listener"] if name == "tags" and has_votes(table) else []
             own = ["weight", "count"] if not table.has(*schema.TAG_NAMES) else []
             kept = [column for column in ("item", *voting, *own) if table.has(column)]
             rows = table.frame.select(*kept, tag=name).explode("tag").unique(maintain_order=True)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import polars as pl
+from django.db.models import Q
 
 from catalog import names, tagging
 from catalog.bulk import batches
@@ -95,10 +96,14 @@ class Vocabulary:
                 Revision.bump(Input.TAGS)
 
     def _write_aliases(self, winners: dict[str, str | None]) -> None:
-        """An export's aliases. Where the name is already a tag here, that stands."""
+        """An export's aliases. Where the name is a tag in use here, that stands."""
         for key, name in winners.items():
             entry = self._entries[key]
-            if name and entry.new and not self._session.dry_run:
+            if not name or entry.alias_of or self._session.dry_run:
+                continue
+            if not Tag.objects.filter(
+                Q(weights__isnull=False) | Q(aliases__isnull=False), pk=entry.id
+            ).exists():
                 with self._session.batch():
                     winner = tagging.tag_named(name)
                     if winner.pk != entry.id and not winners.get(winner.key):

@@ -20,8 +20,6 @@ from catalog.spreadsheets import FORMULA
 SEPARATORS = ",\t;| "
 CHUNK = 4_000_000
 LONGEST_LINE = 1_000_000
-UNCLOSED = "unclosed"
-"""A column that is true where a row opens a quotation and never closes it."""
 
 
 def read_delimited(file: BinaryIO, options: Options) -> Iterator[Sheet]:
@@ -71,7 +69,8 @@ def _chunks(
 def _rows(text: str, separator: str, width: int, first_line: int) -> pl.DataFrame:
     unclosed: list[int] = []
     lines = pl.Series([text]).str.split("\n").explode()
-    most = int(lines.str.count_matches(separator, literal=True).max()) + 1  # type: ignore[arg-type]
+    cells = lines.str.count_matches(separator, literal=True).to_numpy() + 1
+    most = int(cells.max())
     if quoted := '"' in text:
         text, unclosed = _well_quoted(text, separator)
     places = [str(n) for n in range(min(max(most, width + quoted), width + sheets.MOST_COLUMNS))]
@@ -84,8 +83,16 @@ def _rows(text: str, separator: str, width: int, first_line: int) -> pl.DataFram
     if "'" in text:
         rows = rows.select(pl.all().str.replace(f"^'({FORMULA})", "$1"))
     rows = rows.with_columns(line.alias(LINE))
-    if unclosed:
-        rows = rows.with_columns((pl.col(LINE) - first_line).is_in(unclosed).alias(UNCLOSED))
+    # Some programs leave off a row's empty last cells, but one cell of many is a note or a stump.
+    lone = (cells == 1).nonzero()[0].tolist() if width > 2 else []
+    place, first = pl.col(LINE) - first_line, pl.col("0")
+    fault = (
+        pl.when(place.is_in(unclosed))
+        .then(pl.lit("opens a quotation that is never closed."))
+        .when(place.is_in(lone), first.str.contains(r"\A[^\n]*\S[^\n]*\z"))
+        .then(pl.lit(f"has one cell, where the header has {width}."))
+    )
+    rows = rows.with_columns(fault.alias(sheets.FAULT))
     return sheets.with_overflow(rows, width)
 
 

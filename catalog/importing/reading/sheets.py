@@ -12,6 +12,9 @@ from catalog.importing.report import UnreadableError
 OVERFLOW = "overflow"
 """A column of the cells that a row has beyond its header, joined by semicolons."""
 
+FAULT = "fault"
+"""A column of what a reader found wrong with a whole row."""
+
 HEADER_WITHIN = 50
 MOST_COLUMNS = 1000
 ROWS_PER_CHUNK = 250_000

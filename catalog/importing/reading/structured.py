@@ -1,5 +1,6 @@
 """Workbooks, JSON, JSON Lines and Parquet. Whatever their types, cells leave here as text."""
 
+import io
 import json
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -50,7 +51,7 @@ def read_parquet(file: BinaryIO, options: Options) -> Iterator[Sheet]:
 def read_json(file: BinaryIO, options: Options) -> Iterator[Sheet]:
     """A list of records, an object that holds such lists, or a record on each line."""
     limits.check_loaded(limits.size_of(file))
-    text = file.read().decode(options.codec)
+    text = io.TextIOWrapper(io.BytesIO(file.read()), options.codec).read()
     try:
         document = json.loads(text, parse_constant=lambda _: None)
     except json.JSONDecodeError as error:

@@ -59,6 +59,8 @@ def test_headers_are_read_in_the_light_of_one_another(theirs, ours):
         ("album,tag,weight\nA,a,100\nA,b,55\nA,c,3", {"skip_bad_rows": True}, "--weight-scale"),
         ("album,tag,weight\nA,a,1\nA,b,0.5", {}, "--weight-scale"),
         ("user,song,played_at\na,s,01/02/2024", {}, "only one way"),
+        ("song_id,song,length\n1,a,60\nTotal,,60", {}, "line 3, column song_id: .* row of sums"),
+        ("song_id,song,length\n1,a,60\nExported today", {}, "line 3: has one cell"),
         ("user,song,plays\na,s,2.5", {}, "whole number"),
     ],
 )
@@ -97,6 +99,11 @@ def test_rows_with_no_count_are_a_play_each_and_an_empty_rating_is_none(load):
     for _ in range(2):
         load("user,song\nana,a\nana,a\nana,b", "user,song,rating\nana,c,")
     assert ratings() == {("ana", "a"): (None, 2), ("ana", "b"): (None, 1)}
+
+
+def test_genres_beside_a_listener_describe_the_song_that_was_played(load):
+    load("user,song,genre\nana,a,jazz")
+    assert (ratings(), weights("a")) == ({("ana", "a"): (None, 1)}, {"jazz": 20})
 
 
 def test_every_spelling_of_one_time_is_one_play(load):

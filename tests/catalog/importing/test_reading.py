@@ -63,6 +63,7 @@ SAME = {
     "a.json": FRAME.write_json(),
     "wrapped.json": json.dumps({"total": 2, "albums": FRAME.to_dicts()}),
     "a.jsonl": FRAME.write_ndjson().replace("\n", "\r\n\n"),
+    "old-mac.jsonl": FRAME.write_ndjson().replace("\n", "\r"),
     "a.jsonl.gz": gzip.compress(FRAME.write_ndjson().encode()),
     "a.parquet": saved(FRAME.write_parquet),
     "a.xlsx": workbook(Albums=CELLS, Notes=[["Ask Zoé"]]),

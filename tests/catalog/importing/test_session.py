@@ -12,14 +12,15 @@ from catalog.importing import saving, session, writing
 from catalog.importing.options import Options
 from catalog.importing.pipeline import import_files
 from catalog.importing.reading.files import Source
-from catalog.models import Artist, Item, Listener, Play, Song, Tag, TagVote, TagWeight
+from catalog.models import Artist, Item, Listener, Play, Rating, Song, Tag, TagVote, TagWeight
 from catalog.rating import rate
 from tests.catalog.importing.catalogue import ratings, write
 
 FILES = {
     "songs.csv": "artist,album,song,tags\nA,X,a,jazz\nA,X,b,folk\nB,Y,c,jazz;pop\n",
     "votes.csv": "user,song,tag\nana,a,calm\nben,a,calm\nben,c,calm\n",
-    "plays.csv": "user,song,uts\nana,a,170000000\nana,a,170000900\nben,b,170000000\ncy,c,170000000\n",
+    "plays.csv": "user,song,ts\nana,a,170000000\nana,a,170000900\n"
+    "ben,b,170000000\ncy,c,170000000\n",
 }
 
 
@@ -97,3 +98,16 @@ def test_progress_only_rises(db, sources):
     import_files(sources, Options(), lambda progress, step: seen.append(round(progress, 9)))
     assert seen == sorted(seen)
     assert 0 <= seen[0] < 0.9 < seen[-1] <= 1
+
+
+def test_a_listener_deleted_meanwhile_leaves_no_stray_rating(transactional_db, sources):
+    erased = []
+
+    def watcher(progress, step):
+        if step == "writing ratings" and not erased:
+            erased.append(Listener.objects.filter(external_id="cy").delete())
+
+    sources[-1].path.write_text("user,song,plays\ncy,c,3\n")
+    import_files(sources, Options(), watcher)
+    assert erased
+    assert Rating.objects.get().listener == Listener.objects.get(external_id="cy")
