@@ -30,7 +30,7 @@ def number_listeners(tables: list[Table], session: Session) -> None:
         ids.append(_ids(batch.select(external_id=text), session))
     # A category's code is a small number, so an array makes the quickest and smallest map.
     codes = distinct["listener"].to_physical()
-    by_code = pl.zeros(int(codes.max() or 0) + 1, pl.Int32, eager=True)  # type: ignore[arg-type]
+    by_code = pl.zeros(int(codes.to_numpy().max(initial=0)) + 1, pl.Int32, eager=True)
     by_code.scatter(codes, pl.concat(ids))
     for table in tables:
         numbered = by_code.gather(table.frame["listener"].to_physical())

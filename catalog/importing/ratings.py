@@ -65,7 +65,9 @@ def _write(rows: pl.DataFrame, session: Session) -> None:
         pairs.join(held, on=PAIR, how="left", suffix="_held")
         .join(play_counts, on=PAIR, how="left")
         .select(
-            *(*PAIR, value, plays),
+            *PAIR,
+            value,
+            plays,
             value=pl.when("edited").then(value).otherwise(pl.coalesce("value", value)),
             # A total replaces the total before it. Plays with times are taken to be among it.
             plays=pl.max_horizontal(pl.coalesce("plays", plays, 0), "timed"),

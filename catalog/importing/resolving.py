@@ -50,7 +50,7 @@ class Resolution:
         ]
         settle(self.songs, [song for song in songs if song and not song.fault])
         mentions = [song or album for song, album in zip(songs, albums, strict=True)]
-        self.items = [mention and mention.item for mention in mentions]
+        self.items = [mention.item if mention else None for mention in mentions]
         self.faults = {n: m.fault for n, m in enumerate(mentions) if m and m.fault}
         self._complete_albums(song for song in songs if song and song.lends_details)
         self._mark_wanted()

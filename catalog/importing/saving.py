@@ -18,6 +18,12 @@ from catalog.models import Input, Item, OutsideId, Revision, TagWeight
 
 RECORDS_PER_BATCH = 10_000
 Some = TypeVar("Some", bound=Record)
+_COLUMNS_OF = {
+    "name": ("name", "name_key", "search_key", "is_nobody"),
+    "title": ("title", "name_key", "search_key"),
+    "artist": ("artist_id",),
+    "album": ("album_id",),
+}
 _ARTIST_FIELDS = ("external_id", "mbid", "url", "name", "name_key")
 _ITEM_FIELDS = tuple(name for name in ItemRecord.columns if name != "id" and name[-3:] != "_id")
 
@@ -38,7 +44,7 @@ def _save_shelf(shelf: Shelf, session: Session) -> None:
             for loser in losers:
                 if (winner := shelf.by_key.get(loser.winner_key)) and not winner.winner_key:
                     merged = {"merged_into": winner.survivor.id, "hidden": True}
-                    Item.objects.filter(pk=loser.id).update(**merged)
+                    Item.objects.filter(kind=shelf.kind, key=loser.key).update(**merged)
 
 
 def _save(
@@ -110,7 +116,7 @@ def _write_artists(batch: list[ArtistRecord]) -> None:
             "is_nobody": artist.name_key in names.NOBODY,
         }
 
-    _write(batch, values, {"name": ("name", "name_key", "search_key", "is_nobody")}, {})
+    _write(batch, values, {})
 
 
 def _write_items(shelf: Shelf, batch: list[ItemRecord]) -> None:
@@ -125,11 +131,7 @@ def _write_items(shelf: Shelf, batch: list[ItemRecord]) -> None:
             album_id=item.album and item.album.id,
         )
 
-    columns = {"title": ("title", "name_key", "search_key")}
-    links = {"artist": ("artist_id",), "album": ("album_id",)}
-    _write(
-        batch, values, columns | links, {"kind": shelf.kind.value, "cover": "", "tags_revision": 0}
-    )
+    _write(batch, values, {"kind": shelf.kind.value, "cover": "", "tags_revision": 0})
     uris = [(item.id, uri) for item in batch for uri in item.new_uris]
     sql.upsert(OutsideId, sql.frame_of(uris, {"item_id": pl.Int64, "value": pl.String}), "value")
     moved = [item for item in batch if not item.changed.isdisjoint(("album", "hidden"))]
@@ -140,7 +142,6 @@ def _write_items(shelf: Shelf, batch: list[ItemRecord]) -> None:
 def _write(
     batch: Sequence[Some],
     values: Callable[[Some], dict[str, Any]],
-    columns_of: dict[str, tuple[str, ...]],
     constants: dict[str, Any],
 ) -> None:
     """Update the stored records, in the changed columns only, and insert the new."""
@@ -152,7 +153,7 @@ def _write(
         "pk", "edited_fields"
     ):
         fields = sorted(changed[pk].changed.difference(edited))
-        columns = tuple(column for name in fields for column in columns_of.get(name, (name,)))
+        columns = tuple(column for name in fields for column in _COLUMNS_OF.get(name, (name,)))
         row = values(changed[pk])
         updates[columns].append([*(row[column] for column in columns), pk])
     for columns, rows in updates.items():

@@ -19,10 +19,10 @@ def rescale(table: Table, name: str, scale: Scale | None) -> None:
     own, value = OWN_SCALES[name], pl.col(name)
     values = table.frame[name].drop_nulls()
     if scale is None and not _is_ours(name, values):
-        low, high = (f"{end:g}" for end in (values.min(), values.max()))
+        low, high = values.to_numpy().min(), values.to_numpy().max()
         example = "1-5 for stars, or 0-100" if name == "rating" else "0-1, 0-100 or 0-20"
         raise UnreadableError(
-            f"has {name}s from {low} to {high}, which does not tell their scale. "
+            f"has {name}s from {low:g} to {high:g}, which does not tell their scale. "
             f"Name it with {_OPTIONS[name]} LOW-HIGH, such as {example}."
         )
     low, high = scale or own

@@ -39,7 +39,7 @@ class Sync:
         if listed == {Kind.SONG}:
             self.hidden[Kind.ALBUM] = (_emptied(self.hidden[Kind.SONG]) & _ids(free)) - present
         withdrawn = Withdrawal.objects.values_list("item", flat=True)
-        self.returned = present.intersection(withdrawn) if listed else set()
+        self.returned = {pk for pk in withdrawn if listed and pk in present}
 
     def refuse_if_drastic(self) -> None:
         hidden, visible = sum(map(len, self.hidden.values())), Item.objects.visible().count()

@@ -101,14 +101,13 @@ class Vocabulary:
             entry = self._entries[key]
             if not name or entry.alias_of or self._session.dry_run:
                 continue
-            if not Tag.objects.filter(
-                Q(weights__isnull=False) | Q(aliases__isnull=False), pk=entry.id
-            ).exists():
+            row = Tag.objects.filter(key=key)
+            if not row.filter(Q(weights__isnull=False) | Q(aliases__isnull=False)).exists():
                 with self._session.batch():
                     winner = tagging.tag_named(name)
                     if winner.pk != entry.id and not winners.get(winner.key):
                         entry.alias_of = winner.pk
-                        Tag.objects.filter(pk=entry.id).update(merged_into=winner)
+                        row.update(merged_into=winner)
 
     def _write_ids(self, tags: dict[str | None, int]) -> None:
         moved = [(value, pk) for value, pk in tags.items() if value and self._held.get(value) != pk]
