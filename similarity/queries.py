@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from catalog.models import AudioFile, Item, TagWeight
+from catalog.models import Item, TagWeight
 from catalog.queries import compiled_once
 from similarity.models import Neighbor, Override, Placement
 
@@ -53,10 +53,3 @@ def items(ids: Ids) -> QuerySet[Item]:
 def weights(ids: Ids) -> QuerySet[TagWeight, Any]:
     rows = TagWeight.objects.counted().filter(item__in=ids)
     return rows.values_list("item", "tag", "tag__name", "weight")
-
-
-@compiled_once
-def analysed(ids: Ids) -> QuerySet[AudioFile, Any]:
-    return (
-        AudioFile.objects.filter(song__in=ids).exclude(features=b"").values_list("song", flat=True)
-    )

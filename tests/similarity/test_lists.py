@@ -135,7 +135,7 @@ def test_related_albums_does_not_repeat_similar_albums():
     for listener in ("ana", "ben"):
         make_ratings(listener, {source: 100, both: 100, other: 100})
     publish("album-tags")
-    publish("album-ratings")
+    publish("album-blend")
     shelves = album_shelves(source.pk)
     assert [entry.item_id for entry in shelves[Place.SIMILAR_ALBUMS]] == [both.pk]
     assert [entry.item_id for entry in shelves[Place.RELATED_ALBUMS]] == [other.pk]
