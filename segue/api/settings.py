@@ -13,6 +13,12 @@ Reading is open unless the site is private. Writing needs a token, which
 `segue drf_create_token USERNAME` makes: press Authorize, and enter `Token` and the key.
 A write takes one row or a list of them, whose fields are the columns of an import file.
 """
+TOKEN_SCHEME = {
+    "type": "apiKey",
+    "in": "header",
+    "name": "Authorization",
+    "description": "The word `Token`, a space, and the key.",
+}
 
 REST_FRAMEWORK: dict[str, Any] = {
     "ANONYMOUS_CALLS_A_MINUTE": environment.number("SEGUE_API_RATE", 300, 0, 10**9),
@@ -36,7 +42,7 @@ SPECTACULAR_SETTINGS: dict[str, Any] = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": ["segue.api.access.MayRead"],
-    "AUTHENTICATION_WHITELIST": ["rest_framework.authentication.TokenAuthentication"],
+    "APPEND_COMPONENTS": {"securitySchemes": {"tokenAuth": TOKEN_SCHEME}},
     "SORT_OPERATIONS": False,
     "SORT_OPERATION_PARAMETERS": False,
     "TAGS": [{"name": name} for name in ("lists", "albums", "songs", "artists", "tags", "ratings")],

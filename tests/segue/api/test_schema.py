@@ -61,6 +61,7 @@ def test_the_docs_page_makes_a_call_and_loads_nothing_from_elsewhere(page, live_
     requested = []
     page.on("request", lambda request: requested.append(request.url))
     page.goto("/api/v1/docs/")
+    expect(page.get_by_role("button", name="Authorize", exact=True)).to_be_visible(timeout=30_000)
     page.get_by_text("Find albums").click()
     page.get_by_role("button", name="Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text("Low Tide")
