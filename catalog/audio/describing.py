@@ -19,6 +19,7 @@ def describe_songs(
     """
     songs = Item.objects.in_bulk([file.song_id for file, _ in known])
     rows = [(file, completed(file.labels, within(file)) | {"own_audio": True}) for file in new]
+    _share_album_artists(rows)
     retagged = []
     for file, old in known:
         song = songs[file.song_id]
@@ -52,6 +53,19 @@ def _write(rows: list[tuple[AudioFile, Labels]]) -> list[tuple[AudioFile, str]]:
         elif file.song_id is None:
             file.song_id = song
     return problems
+
+
+def _share_album_artists(rows: list[tuple[AudioFile, Labels]]) -> None:
+    """Keep a compilation in one piece when only some files in its folder name the album artist."""
+    stated = {
+        (file.location.parent, labels["album"]): labels["album_artist"]
+        for file, labels in rows
+        if {"album", "album_artist", "artist"} <= labels.keys()
+        and names.name_key(labels["album_artist"]) not in names.name_key(labels["artist"])
+    }
+    for file, labels in rows:
+        if artist := stated.get((file.location.parent, labels.get("album"))):
+            labels.setdefault("album_artist", artist)
 
 
 def _with_artist(tags: Labels, song: Item) -> Labels:

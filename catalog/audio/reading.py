@@ -52,7 +52,7 @@ def read_files(paths: Sequence[str]) -> Iterator[Reading]:
     """A reading for each path, in order."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     processes = min(cores or 1, len(paths) // FILES_PER_PROCESS)
-    if processes < 2:
+    if processes < 2 or multiprocessing.current_process().daemon:  # A daemon may have no children.
         with threadpool_limits(1):
             yield from map(read_file, paths)
         return

@@ -140,7 +140,9 @@ def _read(
             filing.report(stored_path(reading.path), reading.error)
         else:
             arrivals.append(Arrival.of(reading, unread[reading.path], before.get(reading.path)))
-        if len(arrivals) == FILES_PER_BATCH or done == len(paths):
+        # An album's files stay in one batch, since they fill gaps in each other's tags.
+        midway = len({Path(path).parent for path in paths[done - 1 : done + 1]}) == 1
+        if len(arrivals) >= FILES_PER_BATCH * (2 if midway else 1) or done == len(paths):
             with scan.owned():
                 filing.store(arrivals, last=done == len(paths))
             arrivals = []

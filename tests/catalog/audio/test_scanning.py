@@ -59,6 +59,16 @@ def test_audio_attaches_to_an_imported_song_which_keeps_the_owners_names(music):
     assert songs_by_file() == {"a.flac": song.pk}
 
 
+def test_a_compilation_stays_whole_and_two_artists_greatest_hits_stay_apart(music):
+    files = [("OST", "Ann", "Studio"), ("OST", "Bo", ""), ("Hits", "Cy", "Cy"), ("Hits", "Di", "")]
+    for number, (album, artist, owner) in enumerate(files):
+        tags = {"title": "Theme", "album": album, "artist": artist, "album_artist": owner}
+        write_music(music / f"{number}.flac", number, **tags)
+    scan_folder(music)
+    albums = sorted(Album.objects.values_list("title", "artist__name"))
+    assert albums == [("Hits", "Cy"), ("Hits", "Di"), ("OST", "Studio")]
+
+
 def test_different_audio_never_merges_in_one_scan_or_across_scans(music):
     tags = SAME | {"ISRC": "GBAYE0601498"}
     for number in range(3):
