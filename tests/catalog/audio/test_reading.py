@@ -14,4 +14,4 @@ def test_a_process_that_dies_costs_no_file_its_reading(tmp_path, monkeypatch):
     for child in set(multiprocessing.active_children()) - others:
         child.kill()
         child.join()
-    assert [first, *readings] == [reading.read_file(path) for path in paths]
+    assert [first, *readings] == [next(reading.read_files([path])) for path in paths]
