@@ -29,7 +29,7 @@ def album(request: HttpRequest, item: Item) -> HttpResponse:
         "has_discs": len({song.disc_number or 1 for song in songs.rows}) > 1,
         "seeds": [song.pk for song in songs.rows[:MOST_SEEDS]],
         "playable": playable_ids(request, songs.rows),
-        "shelves": shelves_of_album(item).values(),
+        "shelves": sorted(shelves_of_album(item).values(), key=lambda shelf: not shelf.entries),
     }
     return render(request, "pages/album.html", context | _particulars(request, item))
 
