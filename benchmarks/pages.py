@@ -37,8 +37,8 @@ def main(bench: Bench) -> None:
         get(first)  # Loads the templates.
         report(f"{label}, median", f"{median_ms(get, rest):.1f} ms")
 
-    def sample(ids: Iterable[int]) -> list[Item]:
-        known = sorted(set(ids))
+    def sample(ids: Iterable[int | None]) -> list[Item]:
+        known = sorted(set(filter(None, ids)))
         chosen = chance.sample(known, min(REQUESTS, len(known)))
         return list(Item.objects.filter(pk__in=chosen).select_related("artist"))
 

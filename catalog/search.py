@@ -137,7 +137,8 @@ def _needles(plain: str) -> list[str]:
 def _scanned(rows: QuerySet[Row], needles: Sequence[str]) -> QuerySet[Row]:
     others = ["artist__search_key"] if issubclass(rows.model, Item) else []
     holds_all = Q(*(Q(text__contains=needle) for needle in needles))
-    return rows.alias(text=search_index.text_of("search_key", *others)).filter(holds_all)
+    with_text: QuerySet[Row] = rows.alias(text=search_index.text_of("search_key", *others))
+    return with_text.filter(holds_all)
 
 
 def _union(queries: list[search_index.Sql]) -> RawSQL:

@@ -62,7 +62,8 @@ class Index:
             cursor.execute(f"{sql} AND shown LIMIT %s", [*params, most])
             return [pk for (pk,) in cursor.fetchall()]
 
-    def update(self, start: int, stop: int) -> None:
+    def corrections(self, start: int, stop: int) -> list[Sql]:
+        """The statements that would bring a range of ids up to date."""
         rows = self.model._default_manager.filter(pk__gte=start, pk__lt=stop)
         winner_or_hidden = "merged_into" if self.model is Artist else "hidden"
         wanted = {
@@ -73,12 +74,15 @@ class Index:
             held = f"SELECT rowid, text, shown FROM {self.table} WHERE rowid >= %s AND rowid < %s"
             cursor.execute(held, [start, stop])
             present = set(cursor.fetchall())
-            outdated = [row[:1] for row in present - wanted]
-            cursor.executemany(f"DELETE FROM {self.table} WHERE rowid = %s", outdated)
-            for batch in batches(sorted(wanted - present), 300):
-                values = ", ".join(["(%s, %s, %s)"] * len(batch))
-                insert = f"INSERT INTO {self.table} (rowid, text, shown) VALUES {values}"
-                cursor.execute(insert, [value for row in batch for value in row])
+        statements: list[Sql] = []
+        for ids in batches(row[0] for row in present - wanted):
+            places = ", ".join(["%s"] * len(ids))
+            statements.append((f"DELETE FROM {self.table} WHERE rowid IN ({places})", ids))
+        for batch in batches(sorted(wanted - present), 300):
+            places = ", ".join(["(%s, %s, %s)"] * len(batch))
+            insert = f"INSERT INTO {self.table} (rowid, text, shown) VALUES {places}"
+            statements.append((insert, [value for row in batch for value in row]))
+        return statements
 
 
 ALBUMS = Index("catalog_search_album", Album, text_of("search_key", "artist__search_key"))
@@ -124,31 +128,34 @@ def _exists() -> bool:
 
 
 def refresh() -> None:
-    """Bring the index up to date. Callers that overlap share the work."""
+    """Bring the index up to date. Of callers that overlap, one finishes the work."""
     if not _exists():
         _create()
     while _step():
         pass
 
 
-@transaction.atomic
 def _step() -> bool:
-    """Compare the next range of ids with the index, and say whether there was any work."""
+    """Compare the next range of ids with the index, and say whether to go on."""
     with connection.cursor() as cursor:
-        lock = "FOR UPDATE" if connection.features.has_select_for_update else ""
-        cursor.execute(f"SELECT revision, next_id FROM {_PROGRESS} {lock}")
-        revision, start = cursor.fetchone()
-        if start == 0:
-            latest = Revision.numbers()[Input.ITEMS]
-            if latest == revision:
-                return False
-            revision = latest
-        stop = start + IDS_PER_STEP
-        for index in INDEXES:
-            index.update(start, stop)
-        last = max(max(reach) for reach in reaches().values())
-        progress = [revision, stop if stop <= last else 0]
-        cursor.execute(f"UPDATE {_PROGRESS} SET revision = %s, next_id = %s", progress)
+        cursor.execute(f"SELECT revision, next_id FROM {_PROGRESS}")
+        begun, start = cursor.fetchone()
+    revision = begun if start else Revision.numbers()[Input.ITEMS]
+    if revision == begun and not start:
+        return False
+    stop, last = start + IDS_PER_STEP, max(map(max, reaches().values()), default=0)
+    # Reading comes first, so that SQLite's one write lock is held only to write.
+    statements = [each for index in INDEXES for each in index.corrections(start, stop)]
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(
+            f"UPDATE {_PROGRESS} SET revision = %s, next_id = %s"
+            " WHERE revision = %s AND next_id = %s",
+            [revision, stop if stop <= last else 0, begun, start],
+        )
+        if cursor.rowcount != 1:
+            return False  # Another caller took this step, and will take the rest.
+        for sql, params in statements:
+            cursor.execute(sql, params)
     return True
 
 

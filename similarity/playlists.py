@@ -1,7 +1,7 @@
 """Playlists: the similar songs of one or several seeds, merged into one varied list."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from catalog.models import Item
@@ -104,6 +104,6 @@ def _artist(song: Item) -> int | None:
     return song.artist.pk if song.artist and not song.artist.is_nobody else None
 
 
-def _recording_names(song: Item) -> set[Hashable]:
+def _recording_names(song: Item) -> set[str | tuple[int, str]]:
     artist = _artist(song)
     return {song.mbid, song.isrc, (artist, recording_title(song.name_key)) if artist else ""} - {""}

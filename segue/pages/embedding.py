@@ -3,7 +3,7 @@
 from csp.decorators import csp_replace
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.clickjacking import xframe_options_exempt
 
@@ -15,10 +15,9 @@ from similarity.models import Place
 
 @login_not_required  # A sign-in form has no place in another site's page. It stays blank instead.
 @xframe_options_exempt
-def slider(request: HttpRequest, key: str) -> HttpResponse:
+def slider(request: HttpRequest, key: str) -> HttpResponseBase:
     framed = csp_replace({"frame-ancestors": frame_ancestors(settings.SEGUE_EMBED_ORIGINS)})
-    response: HttpResponse = framed(_slider)(request, key)
-    return response
+    return framed(lambda request: _slider(request, key))(request)
 
 
 def _slider(request: HttpRequest, key: str) -> HttpResponse:

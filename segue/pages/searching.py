@@ -22,7 +22,7 @@ def results(request: HttpRequest) -> HttpResponse:
     context = {
         "search_query": query,
         "found": found,
-        "is_cut": LISTED in map(len, (found.albums, found.songs, found.artists, found.tags)),
+        "is_cut": LISTED in (len(found.albums), len(found.songs), len(found.artists)),
         "playable": playable_ids(request, found.songs),
     }
     return render(request, "pages/search.html", context)

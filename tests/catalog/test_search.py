@@ -117,6 +117,22 @@ def test_a_refresh_follows_renames_over_several_steps(monkeypatch):
     assert (len(search("larks").albums), search("owls").albums) == (5, [])
 
 
+def test_a_refresh_that_is_overtaken_writes_nothing_twice(monkeypatch):
+    album = make_album("Tide")
+    corrections = search_index.Index.corrections
+
+    def overtaken(index, start, stop):
+        statements = corrections(index, start, stop)
+        if statements:
+            monkeypatch.undo()
+            search_index.refresh()
+        return statements
+
+    monkeypatch.setattr(search_index.Index, "corrections", overtaken)
+    search_index.refresh()
+    assert search_index.ALBUMS.visible_ids(["tide"], 5) == [album.pk]
+
+
 def test_a_refresh_with_nothing_to_do_reads_no_item():
     make_album("Tide")
     search_index.refresh()

@@ -53,6 +53,11 @@ def test_an_empty_list_says_why(client):
     assert "needs a tag in common" in section(client, album, "similar-albums")
 
 
+def test_an_album_with_no_similar_albums_leads_with_its_related_ones(client, shop):
+    page = client.get(shop.related[0].get_absolute_url()).text
+    assert page.index('id="related-albums"') < page.index('id="similar-albums"')
+
+
 def test_one_listener_leaves_no_trace_on_a_page(client, shop):
     song, other = make_song("Rare"), make_song("Rarer")
     publish("song-ratings")
