@@ -107,14 +107,11 @@ def _move_ratings(winner: Item, loser: Item) -> None:
 
     Plays are counted as an import counts them: the highest total, or all that have a time.
     """
-    ours, theirs = (
-        item.ratings.values_list("listener", "pk", "edited", "value", "plays", named=True)
-        for item in (winner, loser)
-    )
-    others = {row.listener: row for row in theirs}
+    rows = Rating.objects.values_list("listener", "pk", "edited", "value", "plays", named=True)
+    others = {row.listener: row for row in rows.filter(item=loser)}
     timed = dict(winner.timed_plays.values_list("listener").annotate(Count("pk")))
     changed = defaultdict(list)
-    for kept in ours:
+    for kept in rows.filter(item=winner):
         if other := others.get(kept.listener):
             best = max(kept, other, key=lambda row: (row.edited, row.value is not None))
             plays = max(kept.plays, other.plays, timed.get(kept.listener, 0))

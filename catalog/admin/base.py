@@ -6,6 +6,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.views.main import PAGE_VAR
 from django.contrib.admin.widgets import RelatedFieldWidgetWrapper
 from django.core.exceptions import PermissionDenied
@@ -63,6 +64,8 @@ class QuickAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return paginator
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
+        if "%00" in request.GET.urlencode():  # PostgreSQL takes no such text.
+            raise IncorrectLookupParameters
         changelist: Any = super().get_changelist_instance(request)
         changelist.title = capfirst(self.opts.verbose_name_plural)
         if changelist.paginator.capped or not changelist.query:

@@ -51,6 +51,7 @@ class NamedAdmin(MergeableAdmin):
 class ArtistAdmin(NamedAdmin):
     list_display = ["name", "external_id", "mbid"]
     finder = staticmethod(searching.find_artists)
+    delete_advice = "If this is a duplicate, merge it: a deleted artist returns with an import."
     fields = ["name", "external_id", "mbid", "url", "music", "kept_fields", "duplicates"]
     readonly_fields = [*NamedAdmin.readonly_fields, "music"]
 

@@ -81,7 +81,7 @@ class TagWeightAdmin(HugeTableAdmin, CatalogAdmin):
     """Only the editor's weight can be set. A deleted row would return with the next import."""
 
     owners = ("item", "tag")
-    list_display = ["__str__", "its_item", "its_tag", "weight", "edited", "imported", "derived"]
+    list_display = ["id", "its_item", "its_tag", "weight", "edited", "imported", "derived"]
     fields = ["its_item", "its_tag", "edited", "imported", "votes", "derived"]
     readonly_fields = ["its_item", "its_tag", "imported", "votes", "derived"]
     search_help_text = "A whole tag, title or id."
