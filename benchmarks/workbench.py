@@ -61,15 +61,20 @@ def _preview(fetch: Callable[..., None], rng: random.Random) -> None:
 
 
 def _lists(fetch: Callable[..., None], rng: random.Random) -> None:
-    from catalog.models import Album, Rating
+    from catalog.models import Album, Artist, Listener, Rating, Song, Tag, TagWeight
+    from similarity.models import Neighbor
 
     _time("Front page", fetch, [""] * PAGES)
     _time("Sizes of the worklists, which the front page loads later", fetch, ["worklists/"] * 3)
-    for name in ("album", "song", "artist", "tag", "listener", "rating", "tagweight"):
-        _time(f"List of {name}s", fetch, [f"catalog/{name}/?p={n + 1}" for n in range(PAGES)])
-    _time("List of stored lists", fetch, [f"similarity/neighbor/?p={n + 1}" for n in range(PAGES)])
-    last = Album.objects.count() // 50
-    _time("Albums, the last pages", fetch, [f"catalog/album/?p={last - n}" for n in range(PAGES)])
+    for model in (Album, Song, Artist, Tag, Listener, Rating, TagWeight, Neighbor):
+        names = model._meta
+        pages = range(1, max(model.objects.count() // 50, 1) + 1)
+        paths = [f"{names.app_label}/{names.model_name}/?p={n}" for n in pages[:PAGES]]
+        _time(f"List of {names.verbose_name_plural}", fetch, paths)
+        if model is Album:
+            _time(
+                "Albums, the last pages", fetch, [f"catalog/album/?p={n}" for n in pages[-PAGES:]]
+            )
     words = [album.title.split()[0] for album in _sample(Album, PAGES, rng)]
     _time("Albums, searched", fetch, [f"catalog/album/?q={word}" for word in words])
     for name, worklist in [("album", "few-tags"), ("album", "unlisted"), ("tag", "used-once")]:

@@ -90,7 +90,8 @@ def test_names_stay_text_and_query_counts_do_not_grow_with_the_rows():
 
 
 @pytest.mark.parametrize(
-    "query", ["q=%00&of=%00", "q=%22%25'", "q=" + "a+" * 3000, "p=99999999999999999999", "o=9&album=x"]
+    "query",
+    ["q=%00&of=%00", "q=%22%25'", "q=" + "a+" * 3000, "p=99999999999999999999", "o=9&album=x"],
 )
 def test_odd_queries_break_no_list(query):
     editor = staff("ann")

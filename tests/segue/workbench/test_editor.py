@@ -6,9 +6,10 @@ from catalog import jobs, tagging
 from catalog.admin.links import admin_url, list_url
 from catalog.merging import merge_items
 from catalog.models import Album, Tag
+from similarity import schedule
 from similarity.computing import compute_queued_shards
 from similarity.lists import neighbors
-from similarity.models import Method, Override
+from similarity.models import Method, Override, Run
 from similarity.runs import request_run
 from tests.editing import Form, open_form, save, staff, tag_changes, tags_of, undo
 from tests.factories import make_album, make_song, publish
@@ -56,6 +57,17 @@ def test_an_edit_made_during_a_run_is_not_lost_when_it_publishes(editor, album):
     compute_queued_shards()
     assert Method.objects.get(slug="album-tags").current == run
     assert titles(album)[0] == "Blue"
+
+
+def test_other_albums_lists_follow_an_edit_by_themselves(editor, album, settings):
+    settings.SEGUE_TICK_SECONDS = 0
+    blue = Album.objects.get(title="Blue")
+    save(editor, album, JAZZIER)
+    assert "Source" not in titles(blue)
+    schedule.tick()
+    jobs.perform(Run.objects.get(method__slug="album-tags", state="queued"))
+    compute_queued_shards()
+    assert titles(blue)[0] == "Source"
 
 
 def test_a_reset_previews_and_restores_the_imported_weight(editor, album):
