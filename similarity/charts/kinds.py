@@ -102,11 +102,17 @@ def lines(
 
 
 def histogram(
-    title: str, counts: Sequence[tuple[str, float]], *, x_label: str = "", y_label: str = ""
+    title: str,
+    counts: Sequence[tuple[str, float]],
+    *,
+    x_label: str = "",
+    y_label: str = "",
+    top: float = 0,
 ) -> SafeString:
-    """A column for each (label, count), side by side."""
+    """A column for each (label, count), side by side. The axis reaches `top` at least."""
     tips = [f"{label}: {written(count)}" for label, count in counts]
-    chart, up = _plot(title, "; ".join(tips), [count for _, count in counts], x_label, y_label)
+    heights = [top, *(count for _, count in counts)]
+    chart, up = _plot(title, "; ".join(tips), heights, x_label, y_label)
     step = (WIDTH - 20 - LEFT) / max(1, len(counts))
     longest = max((len(label) for label, _ in counts), default=0)
     labelled_every = math.ceil((longest + 1) * LETTER / step)
