@@ -26,9 +26,13 @@ from similarity.evaluation.votes import Votes
 from similarity.models import Method
 from similarity.snapshots import take_snapshot
 
+BM25 = partial(nearest_neighbours.BM25Recommender, K=ARTIST_PLACES + 1)
 PEERS: dict[str, Callable[[], Any]] = {
     "cosine": partial(nearest_neighbours.CosineRecommender, K=ARTIST_PLACES + 1),
-    "BM25": partial(nearest_neighbours.BM25Recommender, K=ARTIST_PLACES + 1),
+    "BM25": BM25,
+    # With play counts, these do better than the defaults.
+    "BM25 (K1 100, B 0.5)": partial(BM25, K1=100, B=0.5),
+    "BM25 (K1 100, B 0.8)": partial(BM25, K1=100, B=0.8),
     "TF-IDF": partial(nearest_neighbours.TFIDFRecommender, K=ARTIST_PLACES + 1),
     "ALS": partial(als.AlternatingLeastSquares, random_state=0),
 }
@@ -54,7 +58,8 @@ def hold(name: str, level: str, numbers: Iterable[int]) -> None:
         listers = {blend: ours[blend]} | peers if split else ours | peers | baselines
         found = comparing.measure(listers, folds)
         best = max(peers, key=lambda peer: found[peer][0]["agreement"]["value"])
-        report(f"\n{name}, split {split}, {len(items):,} {level}s", _headings(found[blend][0]))
+        print()
+        report(f"{name}, split {split}, {len(items):,} {level}s", _headings(found[blend][0]))
         for contender in [blend, best] if split else found:
             for kind, measured in zip(("", ", shown"), found[contender], strict=False):
                 report(f"{contender}{kind}", _figures(measured))
@@ -68,7 +73,8 @@ def hold(name: str, level: str, numbers: Iterable[int]) -> None:
 
 def _new_items(folds: list[Fold], listers: dict[str, comparing.Lister]) -> None:
     """Strip a fifth of the items of all plays, and judge the lists of those that have tags."""
-    report("\nA fifth of the items with no plays", "agreement  precision  with a list  listed")
+    print()
+    report("A fifth of the items with no plays", "agreement  precision  with a list  listed")
     for name, lister in listers.items():
         figures = []
         for number, (known, hidden) in enumerate(folds):

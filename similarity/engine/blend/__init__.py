@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from similarity.engine import sound, tags
-from similarity.engine.arrays import Ints, Prepared, pack, unpack
+from similarity.engine.arrays import Floats, Ints, Prepared, pack, unpack
 from similarity.engine.blend.evidence import Gatherer, collect
 from similarity.engine.blend.gathering import Pairs
 from similarity.engine.blend.ranker import Ranker
@@ -23,6 +23,7 @@ from similarity.engine.selection import select
 from similarity.engine.snapshot import Snapshot
 
 BATCH = 64
+FIRST_PLACES = 10
 
 
 def prepare(snapshot: Snapshot, params: BlendParameters) -> Prepared:
@@ -48,28 +49,52 @@ def prepare(snapshot: Snapshot, params: BlendParameters) -> Prepared:
 def rank(prepared: Prepared, rows: Ints, k: int, showing: Showing = Showing.NONE) -> Ranking:
     if (first := prepared["signals"][0]) != "likes":
         return (tags.rank if first == "tags" else sound.rank)(prepared, rows, k, showing)
-    out, sources = Ranking.blank(len(rows), k, showing), prepared["rows"][rows]
-    ranker = unpack("ranker", Ranker, prepared)
+    plain, shown = (Ranking.blank(len(rows), k, each) for each in (Showing.NONE, showing))
+    sources, ranker = prepared["rows"][rows], unpack("ranker", Ranker, prepared)
     identity = unpack("identity", Identity, prepared).under(showing)
 
     def rank_batches(starts: range) -> None:
         gatherer = Gatherer(prepared)
         for start in starts:
-            batch = sources[start : start + BATCH]
+            stop = start + BATCH
+            batch = sources[start:stop]
             pairs = gatherer.pairs(batch)
             scores = ranker.scores(pairs.features)
-            for place, newcomers in enumerate(
-                gatherer.evidence.newcomers[batch].T[: gatherer.width]
-            ):
-                scores[newcomers >= 0, place] += prepared["discovery"]  # They come first.
+            if discovery := float(prepared["discovery"]):
+                _introduce(scores, pairs, gatherer, batch, discovery)
             listed = pairs.candidates, pairs.fans, _may_be_shown(pairs, gatherer.names)
-            select(scores, batch, identity, showing, out.part(start, start + BATCH), listed)
+            if showing is not Showing.NONE:
+                select(scores, batch, identity, showing, shown.part(start, stop), listed)
+            scores[~pairs.proper] = -np.inf
+            select(scores, batch, identity, Showing.NONE, plain.part(start, stop), listed)
 
     starts, threads = range(0, len(rows), BATCH), core_count()
     with threadpool_limits(1, "blas"):
         on_all_cores(rank_batches, [starts[n::threads] for n in range(min(threads, len(starts)))])
     original = prepared["original_rows"]
-    return out._replace(indices=original[out.indices], shown_indices=original[out.shown_indices])
+    return Ranking(
+        original[plain.indices],
+        plain.scores,
+        original[shown.shown_indices],
+        shown.shown_scores,
+        shown.shown_fans,
+    )
+
+
+def _introduce(
+    scores: Floats, pairs: Pairs, gatherer: Gatherer, sources: Ints, discovery: float
+) -> None:
+    """Lift the newcomers, who are the first candidates. One that nobody likes yet is let in."""
+    newcomers = gatherer.evidence.newcomers[sources, : gatherer.width] >= 0
+    first = slice(newcomers.shape[1])
+    scores[:, first] += np.float32(discovery) * newcomers
+    unheard = newcomers & (pairs.features[:, gatherer.names.index("candidate likes"), first] == 0)
+    if gatherer.width > FIRST_PLACES:
+        hosts = np.flatnonzero(unheard.any(axis=1))
+        rivals = np.where(pairs.proper[hosts], scores[hosts], -np.inf)
+        last = np.partition(rivals, -FIRST_PLACES, axis=1)[:, -FIRST_PLACES]
+        guests = hosts, unheard[hosts].argmax(axis=1)
+        scores[guests] = np.where(scores[guests] < last, np.nextafter(last, np.inf), scores[guests])
 
 
 def _may_be_shown(pairs: Pairs, names: list[str]) -> NDArray[np.bool_]:

@@ -68,7 +68,8 @@ class Gatherer:
         self.matrices = [unpack(name, Rows, prepared) for name in ("likes", "liked", "tags")]
         self.names = feature_names(prepared["signals"].tolist())
         signals, items = self.evidence.links.shape[:2]
-        self.width = min(items, NEWCOMERS + 2 * LINKS * signals)
+        self.room = NEWCOMERS + LINKS * (signals + 1)
+        self.width = min(items, self.room + LINKS)
         slots = 2 + NEWCOMERS + signals * LINKS * (2 + STEPS)
         self.scratch = Scratch(
             np.zeros(items, np.int32),
@@ -82,8 +83,9 @@ class Gatherer:
     def pairs(self, sources: Ints) -> Pairs:
         shape, fans = (len(sources), self.width), self.names.index("fans")
         features = np.zeros((len(sources), len(self.names), self.width), np.float32)
-        pairs = Pairs(np.full(shape, -1, np.int32), np.zeros(shape, np.int32), features)
-        gather(self.evidence, *self.matrices, sources, self.scratch, pairs)
+        candidates, counts = np.full(shape, -1, np.int32), np.zeros(len(sources), np.int32)
+        pairs = Pairs(candidates, counts, np.zeros(shape, np.int32), features)
+        gather(self.evidence, *self.matrices, sources, self.room, self.scratch, pairs)
         for similarities in (features[:, :EMBEDDING], features[:, EMBEDDING + 1 : fans]):
             np.sqrt(similarities, out=similarities)
         features[:, fans] = np.log1p(pairs.fans.astype(np.float32))

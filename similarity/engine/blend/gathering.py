@@ -32,11 +32,16 @@ class Evidence(NamedTuple):
 
 
 class Pairs(NamedTuple):
-    """A row for each source, with its candidates first and then -1."""
+    """A row for each source: its candidates, then spares for its shown list, then -1."""
 
     candidates: Ints
+    counts: Ints  # Without the spares. Artists decide those, so nothing else may depend on them.
     fans: Ints
     features: Floats  # By source, feature and candidate. `evidence.feature_names` names them.
+
+    @property
+    def proper(self) -> NDArray[np.bool_]:
+        return np.arange(self.candidates.shape[1]) < self.counts[:, None]
 
 
 class Scratch(NamedTuple):
@@ -87,7 +92,6 @@ def _explore(evidence: Evidence, source: int, scratch: Scratch, candidates: Ints
         count = _choose(scratch, item, candidates, count)
     for signal in range(signals):
         for place, item in enumerate(links[signal, source]):
-            count = _choose(scratch, evidence.spares[signal, source, place], candidates, count)
             if item >= 0:
                 near[_slot(scratch, item), signal] = strengths[signal, source, place]
                 count = _choose(scratch, item, candidates, count)
@@ -116,14 +120,22 @@ def gather(
     liked: Rows,
     tags: Rows,
     sources: Ints,
+    room: int,
     scratch: Scratch,
     out: Pairs,
 ) -> None:
-    """Fill `out`, which starts blank. `likes` has a row per item, and `liked` one per listener."""
+    """Fill `out`, which starts blank, with at most `room` candidates a row before the spares.
+
+    `likes` has a row for each item, and `liked` one for each listener.
+    """
     signals, near, sums = len(evidence.links), scratch.near, scratch.sums
     channels = 2 * signals
     for row, source in enumerate(sources):
-        count = _explore(evidence, np.int64(source), scratch, out.candidates[row])
+        count = _explore(evidence, np.int64(source), scratch, out.candidates[row, :room])
+        out.counts[row] = count
+        for place in range(evidence.spares.shape[2]):
+            for item in evidence.spares[:, source, place]:
+                count = _choose(scratch, item, out.candidates[row], count)
         candidates, features = out.candidates[row, :count], out.features[row]
         for item in candidates:
             sums[item] = 0  # Other items' sums are never read, so they need no clearing.

@@ -47,6 +47,6 @@ def _lessons(signals: Signals, fold: int, most: int) -> tuple[Floats, Floats]:
     pairs = Gatherer(collect(signals, known, Showing.NONE)).pairs(sources)
     merits = co_likes(hidden, sources, pairs.candidates)
     merits /= np.sqrt(fans[sources, None] * np.maximum(fans[pairs.candidates], 1))
-    telling = merits.any(axis=1)
-    merits[pairs.candidates < 0] = -1
+    merits[~pairs.proper] = -1
+    telling = (merits > 0).any(axis=1)
     return pairs.features[telling], merits[telling]
