@@ -43,7 +43,7 @@ class RatingParameters(Parameters):
 @dataclass(frozen=True)
 class BlendParameters(Parameters):
     discovery: float = number(
-        0.4,
+        0.5,
         0,
         5,
         "Discovery",

@@ -9,7 +9,7 @@ from scipy import sparse
 from similarity.engine.arrays import Floats
 from similarity.engine.cores import core_count, on_all_cores
 
-DIMENSIONS = 64
+DIMENSIONS = 96
 ROUNDS = 3
 TAG_SHARE = 0.6
 

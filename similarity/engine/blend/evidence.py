@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse, special
 
 from similarity.engine import sound
@@ -42,7 +43,7 @@ def collect(signals: Signals, likes: sparse.csr_array, showing: Showing) -> Prep
         strengths,
         shares,
         spares,
-        _newcomers(found, items.seeds),
+        _newcomers(found, fans > 0, items.seeds),
         np.stack(traits, dtype=np.float32),
         graphs.like_lengths(likes),
         FAN + np.ceil(graphs.listener_weights(likes) * WEIGHT_UNIT).astype(np.int64),
@@ -72,10 +73,11 @@ class Gatherer:
         self.width = min(items, self.room + LINKS)
         slots = 2 + NEWCOMERS + signals * LINKS * (2 + STEPS)
         self.scratch = Scratch(
-            np.zeros(items, np.int32),
+            np.zeros(items + 1, np.uint16),
             np.zeros(slots, np.int32),
             np.zeros((slots, 2 * signals), np.float32),
             np.zeros(slots, np.bool_),
+            np.zeros((self.width * STEPS + 1, 3), np.int32),
             np.zeros(items, np.int64),
             np.zeros(prepared["tag_count"]),
         )
@@ -102,12 +104,13 @@ def _pattern(matrix: sparse.csr_array) -> Rows:
     return rows_of(matrix)._replace(values=np.zeros(0, np.float32))
 
 
-def _newcomers(found: Sequence[Graph], seeds: Seeds) -> Ints:
-    """For each item, those whose first link it is, by the first signal that they have."""
+def _newcomers(found: Sequence[Graph], liked: NDArray[np.bool_], seeds: Seeds) -> Ints:
+    """For each item, those whose first liked link it is, by the first signal that they have."""
     hosts, strengths = np.full(len(seeds), -1), np.zeros(len(seeds))
     for graph in reversed(found):
-        linked = graph.links[:, 0] >= 0
-        hosts[linked], strengths[linked] = graph.links[linked, 0], graph.strengths[linked, 0]
+        linked = np.flatnonzero(graph.links[:, 0] >= 0)
+        first = linked, np.append(liked, False)[graph.links[linked]].argmax(axis=1)
+        hosts[linked], strengths[linked] = graph.links[first], graph.strengths[first]
     guests = np.lexsort((seeds, -strengths, hosts))
     places = np.arange(len(guests)) - np.searchsorted(hosts[guests], hosts[guests])
     welcome = (hosts[guests] >= 0) & (places < NEWCOMERS)

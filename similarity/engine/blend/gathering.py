@@ -45,10 +45,11 @@ class Pairs(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    slots: Ints  # Each item's row in `near`, or 0 if it has none.
+    slots: NDArray[np.uint16]  # Each item's row in `near`, or 0. The first is for a link of -1.
     items: Ints  # The item in each row of `near`.
     near: Floats  # How near the source is: by each signal, then by each signal and a step of likes.
     chosen: NDArray[np.bool_]  # By row of `near`.
+    hits: Ints  # Candidate, step and row of `near`, wherever a candidate's link is near.
     sums: Longs  # By item.
     tags: Doubles  # The source's, by tag.
 
@@ -58,27 +59,29 @@ _compiled = njit(cache=True, nogil=True, _nrt=False, error_model="numpy", forcei
 
 
 @njit(cache=True, nogil=True, _nrt=False, fastmath=True)
-def _closeness(vectors: Floats, one: int, other: int) -> float:
-    total = np.float32(0)
-    for axis in range(vectors.shape[1]):
-        total += vectors[one, axis] * vectors[other, axis]
-    return float(total)
+def _closeness(vectors: Floats, source: int, candidates: Ints, out: Floats) -> None:
+    for at, item in enumerate(candidates):
+        total = np.float32(0)
+        for axis in range(vectors.shape[1]):
+            total += vectors[source, axis] * vectors[item, axis]
+        out[at] = total
 
 
 @_compiled
 def _slot(scratch: Scratch, item: int) -> int:
     """The item's row in `near`. Row 0 stays empty, and `items[0]` counts the rows in use."""
-    if scratch.slots[item] == 0:
-        scratch.items[0] += 1
-        scratch.slots[item], scratch.items[scratch.items[0]] = scratch.items[0], item
-    return int(scratch.slots[item])
+    slot = np.int64(scratch.slots[np.uint32(item + 1)])
+    if slot == 0:
+        slot = np.int64(scratch.items[0] + 1)
+        scratch.slots[np.uint32(item + 1)], scratch.items[0], scratch.items[slot] = slot, slot, item
+    return int(slot)
 
 
 @_compiled
 def _choose(scratch: Scratch, item: int, candidates: Ints, count: int) -> int:
     if item < 0 or count == len(candidates) or scratch.chosen[_slot(scratch, item)]:
         return count
-    scratch.chosen[scratch.slots[item]], candidates[count] = True, item
+    scratch.chosen[_slot(scratch, item)], candidates[count] = True, item
     return count + 1
 
 
@@ -105,12 +108,54 @@ def _explore(evidence: Evidence, source: int, scratch: Scratch, candidates: Ints
                     near[slot, signals + signal] += share * strengths[0, between, place]
                     best = max(best, near[slot, signals + signal])
         for reached in REACHED:
+            least = reached * best
             for slot in range(1, scratch.items[0] + 1):
-                if near[slot, signals + signal] > reached * best:
+                if near[slot, signals + signal] > least:
                     count = _choose(scratch, scratch.items[slot], candidates, count)
             if count >= ENOUGH:
                 break
     return count
+
+
+@_compiled
+def _count_fans(
+    evidence: Evidence, likes: Rows, liked: Rows, source: int, candidates: Ints, sums: Longs
+) -> None:
+    for item in candidates:
+        sums[item] = 0  # Other items' sums are never read, so they need no clearing.
+    for listener in likes.columns[likes.starts[source] : likes.starts[source + 1]]:
+        vote = evidence.votes[listener]
+        for item in liked.columns[liked.starts[listener] : liked.starts[listener + 1]]:
+            sums[np.uint32(item)] += vote
+
+
+@_compiled
+def _share_tags(tags: Rows, source: int, candidates: Ints, own: Doubles, out: Floats) -> None:
+    for entry in range(tags.starts[source], tags.starts[source + 1]):
+        own[tags.columns[entry]] = tags.values[entry]
+    for at, item in enumerate(candidates):
+        shared = 0.0
+        for entry in range(tags.starts[item], tags.starts[item + 1]):
+            shared += own[np.uint32(tags.columns[entry])] * tags.values[entry]
+        out[at] = shared
+    for entry in range(tags.starts[source], tags.starts[source + 1]):
+        own[tags.columns[entry]] = 0
+
+
+@_compiled
+def _meet(links: Ints, shares: Floats, candidates: Ints, scratch: Scratch, out: Floats) -> None:
+    """How near the source is to each candidate's links. Finding the hits takes no branch."""
+    count, hits = 0, scratch.hits
+    for at, item in enumerate(candidates):
+        for step in range(shares.shape[1]):
+            slot = scratch.slots[np.uint32(links[item, step] + 1)]
+            hits[count, 0], hits[count, 1], hits[count, 2] = at, step, slot
+            count += slot > 0
+    for hit in range(count):
+        at, step, slot = hits[hit, 0], hits[hit, 1], hits[hit, 2]
+        share = shares[candidates[at], step]
+        for channel in range(scratch.near.shape[1]):
+            out[channel, at] += share * scratch.near[slot, channel]
 
 
 @_compiled
@@ -128,44 +173,29 @@ def gather(
 
     `likes` has a row for each item, and `liked` one for each listener.
     """
-    signals, near, sums = len(evidence.links), scratch.near, scratch.sums
-    channels = 2 * signals
-    for row, source in enumerate(sources):
-        count = _explore(evidence, np.int64(source), scratch, out.candidates[row, :room])
+    channels = scratch.near.shape[1]
+    for row in range(len(sources)):
+        source = np.int64(sources[row])
+        count = _explore(evidence, source, scratch, out.candidates[row, :room])
         out.counts[row] = count
         for place in range(evidence.spares.shape[2]):
             for item in evidence.spares[:, source, place]:
                 count = _choose(scratch, item, out.candidates[row], count)
         candidates, features = out.candidates[row, :count], out.features[row]
-        for item in candidates:
-            sums[item] = 0  # Other items' sums are never read, so they need no clearing.
-        for listener in likes.columns[likes.starts[source] : likes.starts[source + 1]]:
-            vote = evidence.votes[listener]
-            for item in liked.columns[liked.starts[listener] : liked.starts[listener + 1]]:
-                sums[np.uint32(item)] += vote
-        for entry in range(tags.starts[source], tags.starts[source + 1]):
-            scratch.tags[tags.columns[entry]] = tags.values[entry]
+        _count_fans(evidence, likes, liked, source, candidates, scratch.sums)
         for at, item in enumerate(candidates):
-            out.fans[row, at] = sums[item] // FAN
+            out.fans[row, at], weight = divmod(scratch.sums[item], FAN)
             lengths = evidence.lengths[source] * evidence.lengths[item]
-            shared = 0.0
-            for entry in range(tags.starts[item], tags.starts[item + 1]):
-                shared += scratch.tags[np.uint32(tags.columns[entry])] * tags.values[entry]
-            features[0, at], features[1, at] = sums[item] % FAN / WEIGHT_UNIT / lengths, shared
-            features[2, at] = _closeness(evidence.vectors, np.int64(source), np.int64(item))
+            features[0, at] = weight / WEIGHT_UNIT / lengths
             for channel in range(channels):
-                features[3 + channel, at] = near[scratch.slots[item], channel]
-            for signal in range(signals):
-                first = 3 + channels * (signal + 1)
-                for step, share in enumerate(evidence.shares[signal, item]):
-                    between = evidence.links[signal, item, step]
-                    slot = scratch.slots[between] if between >= 0 else 0
-                    if slot:
-                        for channel in range(channels):
-                            features[first + channel, at] += share * near[slot, channel]
-        for tag in tags.columns[tags.starts[source] : tags.starts[source + 1]]:
-            scratch.tags[tag] = 0
+                features[3 + channel, at] = scratch.near[scratch.slots[item + 1], channel]
+        _share_tags(tags, source, candidates, scratch.tags, features[1])
+        _closeness(evidence.vectors, source, candidates, features[2])
+        for signal in range(len(evidence.links)):
+            met = features[3 + channels * (signal + 1) :]
+            _meet(evidence.links[signal], evidence.shares[signal], candidates, scratch, met)
         for slot in range(1, scratch.items[0] + 1):
-            scratch.slots[scratch.items[slot]], scratch.chosen[slot] = 0, False
-            near[slot] = 0
+            scratch.slots[scratch.items[slot] + 1], scratch.chosen[slot] = 0, False
+            for channel in range(channels):
+                scratch.near[slot, channel] = 0
         scratch.items[0] = 0

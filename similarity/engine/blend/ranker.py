@@ -19,7 +19,7 @@ DEFAULT_WEIGHTS = {
     "embedding": 1.5,
 }
 UNITS = 16
-STEPS, BATCH, RATE = 500, 32, 0.03
+STEPS, BATCH, RATE = 600, 32, 0.03
 CONTENDERS = 30
 """Only the candidates that rank this high teach the network, since only they can be listed."""
 

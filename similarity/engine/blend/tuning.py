@@ -29,7 +29,7 @@ def tune(signals: Signals) -> Ranker:
     features, merits = (np.concatenate(part) for part in zip(*lessons, strict=True))
     if len(merits) < FEWEST_LISTENERS:
         return default
-    return learn(default, features, merits, caution=0.002 + 4 / listeners)
+    return learn(default, features, merits, caution=2 / listeners + 0.0005)
 
 
 def _lessons(signals: Signals, fold: int, most: int) -> tuple[Floats, Floats]:
