@@ -96,9 +96,10 @@ def _survey(study: Study) -> dict[str, Any]:
 
     found = SurveyResults(study)
     drawn, chosen, figures = found.drawn, found.chosen, []
+    top = round(100 * max(drawn.shares + chosen.shares), 1)
     for title, each in {"Songs drawn at random": drawn, "Songs that people chose": chosen}.items():
         columns = [(str(n), round(100 * each.shares[n - 1], 1)) for n in STARS]
-        chart = charts.histogram(title, columns, x_label="Stars", y_label="% of ratings")
+        chart = charts.histogram(title, columns, x_label="Stars", y_label="% of ratings", top=top)
         figures.append((title, each, chart))
     rows = zip(STARS, drawn.counts, drawn.shares, chosen.counts, chosen.shares, strict=True)
     return {"results": found, "figures": figures, "rows": list(rows)}
