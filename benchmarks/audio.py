@@ -30,16 +30,12 @@ def librosa_mfccs(paths: list[str]) -> dict[str, Doubles]:
     """Means and standard deviations of 20 MFCCs, with librosa's defaults."""
     import librosa
 
-    def middle(path: str) -> list[Samples]:
-        start = max(librosa.get_duration(path=path) - 30, 0) / 2
-        return [librosa.load(path, offset=start, duration=30)[0]]
-
     def statistics_of(excerpts: list[Samples]) -> Doubles:
         mfccs = librosa.feature.mfcc(y=np.concatenate(excerpts))
         return np.concatenate([mfccs.mean(axis=1), mfccs.std(axis=1)])
 
     return {
-        "the middle 30 s": np.array([statistics_of(middle(path)) for path in paths]),
+        "the middle 30 s": np.array([statistics_of([_middle(path)]) for path in paths]),
         "our excerpts": np.array([statistics_of(_loaded(path, 22_050)) for path in paths]),
     }
 
@@ -56,6 +52,13 @@ def worse_copy(path: str, copy: Path) -> str:
     return str(copy)
 
 
+def _middle(path: str) -> Samples:
+    import librosa
+
+    start = max(librosa.get_duration(path=path) - 30, 0) / 2
+    return np.asarray(librosa.load(path, offset=start, duration=30)[0])
+
+
 def _loaded(path: str, rate: int) -> list[Samples]:
     import librosa
 
@@ -65,12 +68,20 @@ def _loaded(path: str, rate: int) -> list[Samples]:
     ]
 
 
-def _like_features(path: str) -> list[Any]:
-    """Our excerpts, rate, windows and kinds of feature, with every spectrogram shared."""
+def _as_we_do(path: str) -> list[Any]:
+    signal = np.concatenate(_loaded(path, features.RATE))
+    return _like_features(signal, features.RATE, features.WINDOW, features.HOP)
+
+
+def _by_default(path: str) -> list[Any]:
+    return _like_features(_middle(path), 22_050, 2048, 512)
+
+
+def _like_features(signal: Samples, rate: int, window: int, hop: int) -> list[Any]:
+    """Our kinds of feature, sharing one spectrogram where they can, and with no tuning estimate."""
     import librosa
 
-    rate, window, hop, wide = features.RATE, features.WINDOW, features.HOP, features.PITCH_WINDOW
-    signal = np.concatenate(_loaded(path, rate))
+    wide = features.PITCH_WINDOW
     spectrum = np.abs(librosa.stft(signal, n_fft=window, hop_length=hop))
     mel = librosa.feature.melspectrogram(S=spectrum**2, sr=rate, n_mels=features.BANDS)
     levels = librosa.power_to_db(mel)
@@ -96,7 +107,12 @@ def _decoding(path: str) -> None:
             recording.read(start, seconds, features.RATE, "mono")
 
 
-SIDES = {"Segue": analyse, "of which decoding": _decoding, "librosa, like features": _like_features}
+SIDES = {
+    "Segue": analyse,
+    "of which decoding": _decoding,
+    "librosa, our excerpts and windows": _as_we_do,
+    "librosa, 30 s at its defaults": _by_default,
+}
 
 
 def _warm_up(path: str) -> None:

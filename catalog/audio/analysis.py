@@ -9,7 +9,7 @@ import numpy as np
 from catalog.audio import features
 from catalog.audio.decoding import SHORTEST, Recording, Samples, has_sound, open_recording
 
-EXCERPTS, SECONDS = 3, 8
+EXCERPTS, SECONDS = 3, 5
 """A few stretches spread through a song tell more of it than one long stretch does."""
 
 
