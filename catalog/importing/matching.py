@@ -2,45 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 import polars as pl
 
-from catalog import names
 from catalog.importing import sql
-from catalog.importing.artists import Artists, Namesakes
+from catalog.importing.artists import Artists
+from catalog.importing.mentions import Mention
 from catalog.importing.records import AmbiguousError, ItemRecord, are_distinct, differ
 from catalog.models import AudioFile, Kind, OutsideId
-
-
-@dataclass(slots=True, eq=False)
-class Mention:
-    """What a row says of one album or song."""
-
-    id: str | None
-    key: str | None
-    uri: str | None
-    mbid: str | None
-    title: str | None
-    artists: Namesakes
-    details: dict[str, Any]
-    isrc: str | None = None
-    pk: int | None = None
-    album: ItemRecord | None = None
-    any_artist: bool = False  # Its table has no artist column, so any artist's title will do.
-    artist_guessed: bool = False  # An album with no artist of its own borrows its song's.
-    album_guessed: bool = False  # The song's album was found by such a borrowed artist.
-    lends_details: bool = False  # The song's album may take its year and cover.
-    own_audio: bool = False
-    names_key: str = ""  # The key that these names would have given it, before any edit.
-    merged_into: str | None = None
-    title_key: str = field(init=False)
-    item: ItemRecord | None = None
-    fault: tuple[str, str] | None = None  # A column, and what is wrong with it.
-
-    def __post_init__(self) -> None:
-        self.title_key = names.name_key(self.title) if self.title else ""
 
 
 class Shelf:
@@ -128,13 +98,11 @@ class Shelf:
 
     def _by_identifier(self, mention: Mention) -> list[ItemRecord]:
         record = self._by_uri.get(mention.uri or "")
-        if record and _may_be(mention, record):
+        if record and mention.may_be(record):
             return [record]
         for value in filter(None, (mention.mbid, mention.isrc)):
             same = self._by_value.get(value, ())
-            if found := [
-                r for r in same if _may_be(mention, r) and not differ(r.mbid, mention.mbid)
-            ]:
+            if found := [r for r in same if mention.may_be(r) and not differ(r.mbid, mention.mbid)]:
                 return found
         return []
 
@@ -148,7 +116,7 @@ class Shelf:
             own = [r for artist in mention.artists for r in self._by_value.get((artist, title), ())]
             groups = [own, [r for r in self._by_value.get((None, title), ()) if r.artist is None]]
         for group in groups:
-            if found := [r for r in group if _may_be_named(mention, r) and _albums_fit(mention, r)]:
+            if found := [r for r in group if mention.may_be_named(r) and mention.albums_fit(r)]:
                 return found
         return []
 
@@ -159,13 +127,13 @@ class Shelf:
             return []
         artist = mention.artists[0] if len(mention.artists) == 1 else None
         other = are_distinct(artist, record.artist) or are_distinct(mention.album, record.album)
-        return [record] if _may_be_named(mention, record) and not other else []
+        return [record] if mention.may_be_named(record) and not other else []
 
     def _only(self, mention: Mention, found: list[ItemRecord]) -> ItemRecord:
         preferences: list[Callable[[ItemRecord], bool]] = [
             lambda record: record.album is mention.album,
             lambda record: record.name_key == mention.title_key,
-            lambda record: _same_place(mention, record),
+            lambda record: mention.same_place(record),
         ]
         for preferred in preferences:
             found = list(filter(preferred, found)) or found
@@ -176,37 +144,6 @@ class Shelf:
             message = f"fits {len(survivors)} {self.kind}s ({some}). Give {advice}."
             raise AmbiguousError(self.kind.value, message)
         return survivors[0] if survivors[0] in found else found[0]
-
-
-def _may_be(mention: Mention, record: ItemRecord) -> bool:
-    if (mention.id or mention.key) and (record.external_id or record.keyed):
-        return False  # Had it been the same id, that would have found it.
-    return not (mention.own_audio and record.survivor.has_audio)
-
-
-def _may_be_named(mention: Mention, record: ItemRecord) -> bool:
-    if differ(record.mbid, mention.mbid) or differ(record.isrc, mention.isrc):
-        return False
-    service = mention.uri and mention.uri.partition(":")[0]
-    if service and any(uri.partition(":")[0] == service for uri in record.uris):
-        return False
-    # Two rows at different places on one album are two songs, even if both are "Untitled".
-    if "track_number" in record.said and mention.details.get("track_number") is not None:
-        return _same_place(mention, record) and _may_be(mention, record)
-    return _may_be(mention, record)
-
-
-def _same_place(mention: Mention, record: ItemRecord) -> bool:
-    track, disc = mention.details.get("track_number"), mention.details.get("disc_number")
-    return track is not None and track == record.track_number and disc in (None, record.disc_number)
-
-
-def _albums_fit(mention: Mention, record: ItemRecord) -> bool:
-    ours, theirs = mention.album, record.album
-    if ours is None or theirs is None or ours is theirs:
-        return True
-    # A history names a compilation by its title alone, beside the song's artist.
-    return mention.album_guessed and ours.name_key == theirs.name_key
 
 
 def _described(record: ItemRecord) -> str:

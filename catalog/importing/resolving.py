@@ -12,7 +12,8 @@ import polars as pl
 from catalog import names
 from catalog.importing import schema, sql
 from catalog.importing.artists import ArtistName, Artists, Namesakes
-from catalog.importing.matching import Mention, Shelf
+from catalog.importing.matching import Shelf
+from catalog.importing.mentions import Mention
 from catalog.importing.records import ArtistRecord, ItemRecord
 from catalog.importing.settling import settle
 from catalog.models import Item, Kind

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from catalog.importing.matching import Mention, Shelf
+from catalog.importing.matching import Shelf
+from catalog.importing.mentions import Mention
 from catalog.importing.records import AmbiguousError, ItemRecord
 
 

@@ -1,6 +1,5 @@
 """The one way into the catalogue for many rows. `schema` describes the table that it takes."""
 
-import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -8,6 +7,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 from django.db import IntegrityError, connection, transaction
 
+from catalog.garbage import without_collection
 from catalog.importing import resolving
 from catalog.importing.listeners import number_listeners
 from catalog.importing.ratings import write_ratings
@@ -88,16 +88,6 @@ def _alone() -> Iterator[None]:
         yield
 
 
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Resolving makes many objects and frees none, so looking for garbage only slows it."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
 def _write(tables: list[Table], policy: Policy, session: Session) -> list[Table]:
     tables = [replace(table, faults=[*table.faults]) for table in tables]
     items, tags, ratings = _shares(tables)
@@ -116,7 +106,7 @@ def _write(tables: list[Table], policy: Policy, session: Session) -> list[Table]
 def _write_items(tables: list[Table], policy: Policy, session: Session) -> Sync | None:
     """Resolve and store the items, and leave each row its `item` in place of their names."""
     session.watcher(0, "matching")
-    with _without_collection():
+    with without_collection():
         resolution = Resolution(number_references(tables))
     for table in tables:
         reject_ambiguous(table, resolution.faults)
