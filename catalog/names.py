@@ -2,12 +2,16 @@
 
 import re
 import unicodedata
+from hashlib import blake2b
 
 NOBODY = frozenset(
     {"", "various", "various artists", "va", "v.a.", "v/a", "unknown", "unknown artist"}
     | {"<unknown>", "[unknown]", "(unknown)", "[unknown artist]", "[no artist]"}
 )
 """Names that stand for no one artist, as `name_key` spells them."""
+
+LONGEST_KEY = 500
+"""In characters. PostgreSQL cannot index a text of more than about 2,700 bytes."""
 
 _TAG_GAPS = re.compile(r"[\s\-\u00ad\u2010-\u2015\u2212]+")
 _REISSUE = (
@@ -61,4 +65,7 @@ def recording_title(title_key: str) -> str:
 
 def key_of_names(*names: str) -> str:
     """The exported id of something with no id of its own: artist, album and title, as it has."""
-    return " / ".join(name_key(name) for name in names if name)
+    key = " / ".join(name_key(name) for name in names if name)
+    if len(key) > LONGEST_KEY:
+        key = f"{key[: LONGEST_KEY - 20]} {blake2b(key.encode(), digest_size=8).hexdigest()}"
+    return key

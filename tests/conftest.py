@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from django.core.cache import cache
+from django.db import connections
 from hypothesis import settings as hypothesis_settings
 
 ROOT = Path(__file__).parent.parent
@@ -61,6 +62,7 @@ def browser(monkeypatch):
         chromium = playwright.chromium.launch(executable_path=path, args=quiet)
         yield chromium
         chromium.close()
+        connections.close_all()  # Those opened under Playwright's loop are its own.
 
 
 @pytest.fixture

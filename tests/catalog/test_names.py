@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from catalog.names import name_key, recording_title, search_key, tag_key
+from catalog.names import key_of_names, name_key, recording_title, search_key, tag_key
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,12 @@ def test_symbols_and_other_scripts_never_collapse():
     keys = {tag_key(tag) for tag in tags}
     assert len(keys) == len(tags)
     assert "" not in keys
+
+
+def test_keys_of_long_names_are_short_and_still_differ():
+    first, second = (key_of_names("音" * 500, "楽" * 500, title) for title in ("One", "Two"))
+    assert first != second
+    assert len(first.encode()) < 2700
 
 
 def test_search_ignores_case_and_accents():
