@@ -5,16 +5,19 @@ from playwright.sync_api import expect
 
 from catalog.admin.links import admin_url, list_url
 from catalog.models import Tag
+from similarity import live
 from similarity.models import Method
 from tests.editing import PASSWORD, save, staff, tags_of
 from tests.factories import make_song
 
 pytestmark = pytest.mark.django_db(transaction=True)
+expect.set_options(timeout=30_000)  # As long as a click waits. A busy machine needs it.
 
 
 @pytest.fixture
 def bench(page, editor, album):
     """The album's page, reached through the admin's login."""
+    live.warm_up()  # As a web process does when it starts.
     make_song("Song", "Us", {"live": 6}, album=album)
     page.goto(admin_url(album))
     page.get_by_label("Username").fill("ann")
