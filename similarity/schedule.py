@@ -82,7 +82,8 @@ def worker_is_alive() -> bool:
 
 def _is_due(method: Method, now: datetime) -> bool:
     """Whether a stale method should run now, and not wait for the daily hour."""
-    if method.held_until and now < method.held_until:
+    held = method.held_until and now < method.held_until
+    if held or method.runs.filter(state__in=Run.UNFINISHED).exists():
         return False
     if failures := _failures(method):
         return max(run.finished_at or now for run in failures) < now - RETRY_AFTER

@@ -41,7 +41,7 @@ def make_home(site):
 
     segue("import", "songs.csv", "ratings.csv", "--scale", "0-100")
     segue("scan", "music")
-    segue("evaluate")
+    segue("evaluate", "song-ratings", "song-tags")
     site.do("furnishing.furnish")
     facts = site.do("furnishing.facts") | {"rows": site.do("row_counts")}
     segue("backup", "home.zip")
