@@ -80,7 +80,8 @@ def _drain(run: Run, watcher: Callable[[float, str], None] | None) -> None:
     """Do whatever nobody else has claimed, until the run ends."""
     run.inline, run.watcher = True, watcher
     while run.state in Run.UNFINISHED:
-        shard = run.shards.filter(state=Shard.State.QUEUED).order_by("pk").first()
+        # Not `run.shards`, whose rows share `run`: another process may just have prepared it.
+        shard = Shard.objects.filter(run=run.pk, state=Shard.State.QUEUED).order_by("pk").first()
         if not jobs.perform(shard or run):
             jobs.release_stalled(Run)
             jobs.release_stalled(Shard)

@@ -7,7 +7,7 @@ from django.utils import timezone
 from catalog import jobs
 from catalog.models import Revision
 from catalog.models.jobs import JobError
-from similarity import computing
+from similarity import computing, runs
 from similarity.models import Method, Neighbor, Run, Shard
 from similarity.publishing import roll_back, settle, tidy
 from similarity.runs import is_stale, recompute, request_run
@@ -123,6 +123,13 @@ def test_recompute_finishes_a_run_that_a_dead_worker_left(method):
     run.shards.update(heartbeat=timezone.now() - 2 * jobs.lease())
     assert recompute(method) is None
     assert method.current_id == run.pk
+
+
+def test_a_command_helps_with_a_run_that_another_has_just_prepared(method):
+    run = request_run(method)
+    jobs.perform(run.row().get())
+    runs._drain(run, None)
+    assert (run.state, run.error) == ("done", "")
 
 
 def test_a_worker_that_cannot_see_the_snapshot_says_why(method):
