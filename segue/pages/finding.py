@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from catalog.models import Artist, Item, Tag
+from catalog.queries import compiled_once
 
 Row = TypeVar("Row", Item, Artist, Tag)
 
@@ -17,14 +18,15 @@ def page_of(
     rows: QuerySet[Row], shown: Callable[[Row], bool]
 ) -> Callable[[Callable[[HttpRequest, Row], HttpResponse]], Callable[..., HttpResponse]]:
     """Give a view its row. A merged row leads to its winner, and one not `shown` is not found."""
+    rows_with = compiled_once(lambda ids: rows.filter(pk__in=ids))
 
     def decorate(view: Callable[[HttpRequest, Row], HttpResponse]) -> Callable[..., HttpResponse]:
         @wraps(view)
         def by_id(request: HttpRequest, pk: int) -> HttpResponse:
-            row = get_object_or_404(rows, pk=pk)
-            if winner := row.merged_into:
+            row = next(iter(rows_with([pk])), None)
+            if row and (winner := row.merged_into):
                 return redirect(winner)  # Not permanently, since a merge can be undone.
-            if not shown(row):
+            if row is None or not shown(row):
                 raise Http404
             return view(request, row)
 

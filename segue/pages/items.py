@@ -1,12 +1,14 @@
 """The pages of an album and of a song."""
 
+from collections.abc import Collection
 from typing import Any
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from catalog.models import Album, Item, Song, TagWeight
+from catalog.queries import compiled_once
 from segue.pages.finding import page_of
 from segue.pages.media import playable_ids
 from segue.pages.paging import Page
@@ -21,9 +23,7 @@ SONGS_PER_PAGE = 200
 
 @page_of(Album.objects.select_related("artist"), lambda item: not item.hidden)
 def album(request: HttpRequest, item: Item) -> HttpResponse:
-    order = F("disc_number").asc(nulls_first=True), F("track_number").asc(nulls_last=True), "pk"
-    rows = item.songs.filter(hidden=False).select_related("artist").order_by(*order)
-    songs = Page.of(request, rows, SONGS_PER_PAGE)
+    songs = Page.of(request, _songs_of([item.pk]), SONGS_PER_PAGE)
     context = {
         "songs": songs,
         "has_discs": len({song.disc_number or 1 for song in songs.rows}) > 1,
@@ -42,9 +42,20 @@ def song(request: HttpRequest, item: Item) -> HttpResponse:
     return render(request, "pages/song.html", context | _particulars(request, item))
 
 
+@compiled_once
+def _songs_of(albums: Collection[int]) -> QuerySet[Item]:
+    order = F("disc_number").asc(nulls_first=True), F("track_number").asc(nulls_last=True), "pk"
+    return Item.objects.visible().filter(album__in=albums).select_related("artist").order_by(*order)
+
+
+@compiled_once
+def _tags_of(items: Collection[int]) -> QuerySet[TagWeight, Any]:
+    weights = TagWeight.objects.counted().filter(item__in=items).order_by("-weight", "tag__name")
+    return weights.values_list("tag", "tag__name", "weight")
+
+
 def _particulars(request: HttpRequest, item: Item) -> dict[str, Any]:
-    weights = TagWeight.objects.counted().filter(item=item).order_by("-weight", "tag__name")
-    tags = list(weights.values_list("tag", "tag__name", "weight"))
+    tags = _tags_of([item.pk])
     return {
         "item": item,
         "tags": tags[:FIRST_TAGS],

@@ -1,8 +1,10 @@
 """Clips and covers. Music files themselves are never served."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from typing import Any
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
 from django.views.decorators.cache import cache_control
@@ -11,6 +13,7 @@ from django.views.decorators.http import require_safe
 from catalog.audio.clips import clip_of
 from catalog.audio.serving import serve_clip
 from catalog.models import AudioFile, Item, Kind
+from catalog.queries import compiled_once
 from segue.pages.finding import visible_item
 from segue.pages.sleeves import Sleeve
 
@@ -26,7 +29,12 @@ def playable_ids(request: HttpRequest, items: Iterable[Item]) -> set[int]:
     songs = [item.pk for item in items if item.kind == Kind.SONG]
     if not songs or not may_listen(request):
         return set()
-    return set(AudioFile.playable().filter(song__in=songs).values_list("song", flat=True))
+    return set(_playable(songs))
+
+
+@compiled_once
+def _playable(songs: Collection[int]) -> QuerySet[AudioFile, Any]:
+    return AudioFile.playable().filter(song__in=songs).values_list("song", flat=True)
 
 
 @require_safe

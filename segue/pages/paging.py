@@ -21,7 +21,11 @@ class Page(Generic[Row]):
 
     @classmethod
     def of(
-        cls, request: HttpRequest, rows: QuerySet[Row], size: int, parameter: str = "page"
+        cls,
+        request: HttpRequest,
+        rows: QuerySet[Row] | list[Row],
+        size: int,
+        parameter: str = "page",
     ) -> "Page[Row]":
         try:
             number = _NUMBER.clean(request.GET.get(parameter)) or 1

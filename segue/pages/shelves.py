@@ -25,12 +25,30 @@ class Shelf:
     entries: list[Reasoned]
 
     @property
+    def cards(self) -> list[tuple[Item, str, str, str, str, str]]:
+        """The slider's rows as plain text, which a template renders far sooner than attributes."""
+        return [
+            (
+                item := entry.item,
+                item.title,
+                str(item.artist or ""),
+                item.get_absolute_url(),
+                entry.reason,
+                f"/compare/{self.source.pk}/{item.pk}/" if entry.tags else "",
+            )
+            for entry in self.entries
+        ]
+
+    @property
     def inputs(self) -> list[Input]:
         return [Input(name) for name in (self.method.current or self.method).engine.inputs]
 
     @property
     def basis(self) -> str:
-        return _listed([_BASES[name] for name in self.inputs], "and")
+        """What the list is made from, without the inputs that the catalogue has never had."""
+        read = self.method.current.revisions if self.method.current else {}
+        present = [name for name in self.inputs if read.get(name)] or self.inputs
+        return _listed([_BASES[name] for name in present], "and")
 
     @property
     def needs(self) -> str:
@@ -39,7 +57,7 @@ class Shelf:
 
 def shelves_of_album(album: Item) -> dict[Place, Shelf]:
     methods = placed_methods()
-    lists = album_shelves(album.pk)
+    lists = album_shelves(album.pk, methods=methods)
     return {place: _shelf(place, methods[place], album, lists[place]) for place in lists}
 
 

@@ -28,17 +28,17 @@ def cover(item: Item) -> SafeString:
     """The item's cover, or its album's, or a generated one, which also replaces a broken one."""
     album = shown_album(item) or item
     sleeve = Sleeve.of(album.key)
-    picture = _picture(item) or _picture(album)
+    picture = _picture(item) or (_picture(album) if album is not item else "")
     # A song's artist need not be its album's, whose artist is not loaded.
     artist = item.artist if item.artist_id == album.artist_id else None
+    classes = f"{sleeve.lettering} pictured" if picture else sleeve.lettering
+    generated = f"/sleeves/{sleeve.seed}.svg"
     return format_html(
-        '<span class="cover {}" data-title="{}" data-artist="{}" aria-hidden="true">'
-        '<img src="{}" data-sleeve="/sleeves/{}.svg" alt="" loading="lazy"></span>',
-        f"{sleeve.lettering} pictured" if picture else sleeve.lettering,
+        f'<span class="cover {classes}" data-title="{{}}" data-artist="{{}}" aria-hidden="true">'
+        f'<img src="{{}}" data-sleeve="{generated}" alt="" loading="lazy"></span>',
         album.title,
         artist or "",
-        picture or f"/sleeves/{sleeve.seed}.svg",
-        sleeve.seed,
+        picture or generated,
     )
 
 

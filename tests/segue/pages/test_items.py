@@ -58,6 +58,12 @@ def test_an_album_with_no_similar_albums_leads_with_its_related_ones(client, sho
     assert page.index('id="related-albums"') < page.index('id="similar-albums"')
 
 
+def test_a_blended_list_claims_only_the_inputs_that_the_catalogue_has(client):
+    song, _ = (make_song(title, tags={"jazz": 20}) for title in "AB")
+    publish("song-blend")
+    assert "<p>By tags</p>" in section(client, song, "similar-songs")
+
+
 def test_one_listener_leaves_no_trace_on_a_page(client, shop):
     song, other = make_song("Rare"), make_song("Rarer")
     publish("song-ratings")
