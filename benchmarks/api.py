@@ -79,9 +79,7 @@ def _reads(bench: Bench, caller: Caller) -> None:
             for album in random.sample(range(1, albums + 1), CALLS if "page" not in label else 30)
         ]
         if json.loads(caller.get(addresses.pop())).get("results") == []:
-            raise RuntimeError(
-                f"The call for {label} found nothing, so it cannot be timed."
-            )
+            raise RuntimeError(f"The call for {label} found nothing, so it cannot be timed.")
         report(f"API, {label}", f"{median_ms(caller.get, addresses):.1f} ms")
 
 

@@ -1,6 +1,5 @@
 """Answering in JSON, whatever went wrong with a request."""
 
-from collections.abc import Collection, Iterable
 from typing import Any
 
 from django.conf import settings
@@ -13,8 +12,6 @@ from rest_framework.response import Response
 
 from similarity.lists import ReplacedRunError
 
-MOST_NAMED = 20
-
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, RequestDataTooBig):
@@ -26,15 +23,6 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if isinstance(error, ReplacedRunError):
         return Response({"detail": str(error)}, status.HTTP_409_CONFLICT)
     return views.exception_handler(error, context)
-
-
-def refuse_unknown(names: Iterable[str], known: Collection[str]) -> None:
-    """A misspelt name is refused, since passing over it would give a plausible wrong answer."""
-    if unknown := [name for name in names if name not in known]:
-        message = f"Unknown here. Choose from: {', '.join(known)}." if known else "Unknown here."
-        # JSON can spell half a surrogate pair, which UTF-8 cannot.
-        printable = (name[:100].encode(errors="replace").decode() for name in unknown[:MOST_NAMED])
-        raise exceptions.ValidationError({name: [message] for name in printable})
 
 
 @csrf_exempt

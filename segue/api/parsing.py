@@ -1,6 +1,6 @@
 """Reading a request's body and parameters."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from typing import IO, Any
 
@@ -8,7 +8,7 @@ from rest_framework import exceptions, parsers
 from rest_framework.request import Request
 from rest_framework.serializers import ListField, Serializer
 
-from segue.api.errors import refuse_unknown
+MOST_NAMED = 20
 
 
 class JSONParser(parsers.JSONParser):
@@ -22,6 +22,15 @@ class JSONParser(parsers.JSONParser):
             return super().parse(stream, media_type, parser_context)
         except RecursionError:
             raise exceptions.ParseError("The JSON is nested too deeply.") from None
+
+
+def refuse_unknown(names: Iterable[str], known: Collection[str]) -> None:
+    """A misspelt name is refused, since passing over it would give a plausible wrong answer."""
+    if unknown := [name for name in names if name not in known]:
+        message = f"Unknown here. Choose from: {', '.join(known)}." if known else "Unknown here."
+        # JSON can spell half a surrogate pair, which UTF-8 cannot.
+        printable = (name[:100].encode(errors="replace").decode() for name in unknown[:MOST_NAMED])
+        raise exceptions.ValidationError({name: [message] for name in printable})
 
 
 def check_query(request: Request, known: Collection[str], repeatable: Collection[str] = ()) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from rest_framework import serializers as fields
 
-from segue.api.errors import refuse_unknown
+from segue.api.parsing import refuse_unknown
 
 UNSAID: dict[str, Any] = {"required": False, "allow_null": True}
 

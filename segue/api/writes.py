@@ -1,6 +1,5 @@
 """The calls that write."""
 
-import re
 from typing import Any
 
 from rest_framework import serializers as fields
@@ -9,13 +8,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from catalog.importing.options import Scale, scale_in
 from catalog.models import Item, Kind
 from segue.api import rows
 from segue.api.documenting import documented_write
 from segue.api.parsing import parameters
 from segue.api.writing import Batch, require_writer, write
 
-LARGEST_STAR_SCALE = 10
+OTHER_SCALES_END = 20
+"""Stars, and marks out of ten or twenty, all fit in 0-100 too."""
 
 
 class WriteParameters(fields.Serializer[Any]):
@@ -25,11 +26,10 @@ class WriteParameters(fields.Serializer[Any]):
 class RatingParameters(WriteParameters):
     scale = fields.CharField(required=False, help_text="What the ratings run over, such as 1-5.")
 
-    def validate_scale(self, text: str) -> tuple[float, float]:
-        ends = re.fullmatch(r"(-?\d{1,6}(?:\.\d+)?)-(-?\d{1,6}(?:\.\d+)?)", text)
-        if not ends or float(ends[1]) >= float(ends[2]):
-            raise ValidationError("Give the lowest and the highest rating, as in 1-5.")
-        return float(ends[1]), float(ends[2])
+    def validate_scale(self, text: str) -> Scale:
+        if scale := scale_in(text):
+            return scale
+        raise ValidationError("Give the lowest and the highest rating, as in 1-5.")
 
 
 class Writes(APIView):
@@ -110,7 +110,7 @@ class Ratings(WritesAboutItems):
         super().prepare(batch, asked)
         rated = {n: row for n, row in enumerate(batch.rows) if row.get("rating") is not None}
         highest = max((row["rating"] for row in rated.values()), default=0)
-        if "scale" not in asked and 0 < highest <= LARGEST_STAR_SCALE:
+        if "scale" not in asked and 0 < highest <= OTHER_SCALES_END:
             message = f"No rating is above {highest:g}. Say what they run over: 1-5, or 0-100."
             raise ValidationError({"scale": [message]})
         low, high = asked.get("scale", (0, 100))
