@@ -115,7 +115,7 @@ def test_stars_are_not_taken_for_a_rating_out_of_100(owner):
 def test_a_rating_given_by_hand_is_kept(owner):
     song = make_song("Song")
     rate(make_ratings("ann", {}), song, 100)
-    owner.write("ratings/", {"listener": "ann", "id": song.pk, "rating": 20})
+    owner.write("ratings/", {"listener": "ann", "id": song.pk, "rating": 30})
     assert Rating.objects.get().value == 100
 
 
@@ -197,7 +197,7 @@ def test_a_token_may_do_only_what_its_permissions_say(with_token):
     rater = with_token("add_rating")
     rater.write("ratings/", RATING)
     for path, row, lacking in [
-        ("ratings/", RATING | {"rating": 20}, "change_rating"),
+        ("ratings/", RATING | {"rating": 30}, "change_rating"),
         ("ratings/", RATING | {"song_id": "new"}, "add_song"),
         ("ratings/", RATING | {"listener": "bob", "song": "Renamed"}, "change_song"),
         ("albums/", {"album": "A"}, "add_album"),
