@@ -162,6 +162,10 @@ def _step() -> bool:
 @transaction.atomic
 def _create() -> None:
     with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":  # On SQLite, the transaction is the lock.
+            cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [_PROGRESS])
+        if _exists():
+            return  # Another worker was first.
         for table in (index.table for index in INDEXES):
             cursor.execute(f"DROP TABLE IF EXISTS {table}")
             if connection.vendor == "postgresql":
