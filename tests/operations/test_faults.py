@@ -1,21 +1,20 @@
 """Each fault, with real processes, on the embedded set-up and on PostgreSQL with Redis."""
 
 import errno
-import json
 import os
 import shutil
 import signal
 import sqlite3
 import statistics
 import subprocess
-import threading
 import time
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 
 import pytest
 
 from benchmarks.servers import answers, wait_for
 from tests.operations.site import LEASE, Site, have_ended
+from tests.operations.watching import assert_published_once, caught_mid_shard, readers, stall
 
 ALBUMS = 2500  # Three shards.
 
@@ -63,46 +62,6 @@ def site(running_site):
     site.do("recompute")
     assert lists == site.do("stored_lists")
     assert len(lists) > 0.99 * ALBUMS
-
-
-@contextmanager
-def readers(site):
-    """Visitors, who must be given a whole list every time."""
-    answered, stop = [], threading.Event()
-
-    def read():
-        while not answered or not stop.wait(0.2):
-            try:
-                status, body = site.get("/api/v1/albums/1/similar/")
-                length = len(json.loads(body)["results"]) if status == 200 else 0
-                answered.append((status, length, site.get("/albums/1/")[0]))
-            except Exception as error:
-                answered.append(error)
-
-    reader = threading.Thread(target=read)
-    reader.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        reader.join()
-    assert set(answered) == {(200, 10, 200)}
-
-
-def caught_mid_shard(site):
-    """Start a run, and return its id once a worker holds a shard, and people have been busy."""
-    site.pause()
-    run = wait_for(lambda: site.do("request_run"))
-    wait_for(site.paused_workers)
-    site.contributions.append(site.do("contribute"))
-    return run
-
-
-def assert_published_once(site, run):
-    published = f"Run {run} of album-tags is published"
-    wait_for(lambda: published in site.log or f"Run {run} ended" in site.log)
-    wait_for(lambda: site.do("is_settled"))
-    assert site.log.count(published) == 1
 
 
 def test_beat_starts_a_run_that_fell_due_and_a_worker_publishes_it(site):
@@ -243,16 +202,6 @@ def test_a_stalled_worker_wakes_after_its_shard_was_given_away(site):
             worker.resume()
         wait_for(lambda: "was cancelled or given to another worker" in site.log[logged:])
     assert site.log.count(f"Run {run} of album-tags is published") == 1
-
-
-def stall(site, worker):
-    """Stop a worker, though not while it holds SQLite's one write lock."""
-    with ExitStack() as stack:
-        if site.embedded:
-            other = stack.enter_context(closing(sqlite3.connect(site.home / "segue.sqlite3", 30)))
-            other.execute("BEGIN IMMEDIATE")
-        worker.suspend()
-        wait_for(lambda: worker.status() == "stopped")
 
 
 def test_a_full_disk(site):
