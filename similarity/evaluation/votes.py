@@ -81,7 +81,7 @@ class Votes:
         tags = matrix(rows, weights) + derived - derived * matrix(rows, 1.0 * (weights >= 0))
         # A genre is a tag too. Where votes may have chosen it, no fold knows it.
         voted = self.items[self.voted_entries]
-        doubtful = np.isin(snapshot.ids, [*voted, *self.albums[np.isin(self.songs, voted)]])
+        doubtful = np.isin(snapshot.ids, np.append(voted, self.albums[np.isin(self.songs, voted)]))
         genres = np.where(doubtful | np.isin(snapshot.albums, voted), NONE, snapshot.genres)
         return replace(snapshot, tags=tags.astype(np.float32), genres=genres)
 

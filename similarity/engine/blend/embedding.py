@@ -27,7 +27,7 @@ def embed(likes: sparse.csr_array, tags: sparse.csr_array) -> Floats:
     for _ in range(ROUNDS):
         spread = _product(rows, _product(columns, basis))
         powers, turn = np.linalg.eigh((spread.T @ spread).astype(np.float64))
-        real = powers > 1e-6 * powers.max()  # The rest is rounding, in a matrix of lower rank.
+        real = powers > 1e-6 * powers.max(initial=0)  # In a matrix of low rank, the rest is noise.
         basis = spread @ (turn[:, real] / np.sqrt(powers[real])).astype(np.float32)
     vectors: Floats = basis * (powers[real] ** 0.25).astype(np.float32)
     vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), np.float32(1e-20))

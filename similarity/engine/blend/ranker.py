@@ -39,9 +39,10 @@ class Ranker(NamedTuple):
         return cls(direct, nothing.reshape(0, len(names)), nothing[:, None], nothing)
 
     def units(self, features: Floats) -> Floats:
-        sums = self.inner @ features
+        sums: Floats = self.inner @ features
         sums += self.offsets
-        return np.maximum(sums, 0, out=sums)
+        np.maximum(sums, 0, out=sums)
+        return sums
 
     def scores(self, features: Floats) -> Floats:
         """`features` are by source, feature and candidate."""

@@ -92,6 +92,15 @@ def test_an_item_with_no_ratings_gets_a_list_and_is_listed(name):
     assert np.isin(np.flatnonzero(new), ranking.shown_indices[~new]).mean() > 0.5
 
 
+@pytest.mark.parametrize("names", [["tags"], ["sound"], ["tags", "sound"]])
+@pytest.mark.parametrize("history", [(), range(0, 160, 3)])
+def test_a_collection_with_one_listener_or_none_is_ranked_by_the_rest(names, history):
+    items = replace(with_only(ITEMS, *names), ratings=liking(160, [history]).ratings)
+    ranking = ranked(items)
+    assert at_home(ranking.indices) > 0.4
+    assert (ranking.shown_indices >= 0).mean() > 0.9
+
+
 def test_the_artist_is_no_evidence():
     genres = scenes_of(ITEMS).astype(np.int32)
     known = replace(ITEMS, genres=genres, albums=ITEMS.artists)
