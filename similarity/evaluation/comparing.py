@@ -104,7 +104,7 @@ def measure(
     values: dict[tuple[str, int], dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     matches: dict[tuple[str, int], list[Doubles]] = defaultdict(list)
     for done, (known, hidden) in enumerate(folds):
-        lists = {}
+        lists: dict[tuple[str, int], Ints] = {}
         for number, (name, lister) in enumerate(listers.items()):
             if watcher:
                 watcher(done + number / len(listers), name.strip())

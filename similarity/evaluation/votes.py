@@ -78,7 +78,8 @@ class Votes:
         firsts = np.unique(self.items[counted], return_index=True)[1]
         tagged = np.bincount(album_rows[counted][firsts], minlength=len(snapshot))
         derived = matrix(album_rows, weights / np.maximum(tagged[album_rows], 1))
-        tags = matrix(rows, weights) + derived - derived * matrix(rows, 1.0 * (weights >= 0))
+        overruled = derived * matrix(rows, (weights >= 0).astype(np.float64))
+        tags = matrix(rows, weights) + (derived - overruled)
         # A genre is a tag too. Where votes may have chosen it, no fold knows it.
         voted = self.items[self.voted_entries]
         doubtful = np.isin(snapshot.ids, np.append(voted, self.albums[np.isin(self.songs, voted)]))

@@ -2,6 +2,7 @@
 
 `signals` and `graphs` find each item's nearest by every signal. `evidence` turns those into
 candidates with features, `ranker` scores them, and `tuning` fits it to the owner's listeners.
+`discovery` finds a place for the items that would be in no list.
 With no listener who likes two items, and only tags or only sound, it is that signal's own score.
 """
 
@@ -10,7 +11,8 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from similarity.engine import sound, tags
-from similarity.engine.arrays import Floats, Ints, Prepared, pack, unpack
+from similarity.engine.arrays import Ints, Prepared, pack, unpack
+from similarity.engine.blend.discovery import introduce
 from similarity.engine.blend.evidence import Gatherer, collect
 from similarity.engine.blend.gathering import Pairs
 from similarity.engine.blend.ranker import Ranker
@@ -23,7 +25,6 @@ from similarity.engine.selection import select
 from similarity.engine.snapshot import Snapshot
 
 BATCH = 64
-FIRST_PLACES = 10
 
 
 def prepare(snapshot: Snapshot, params: BlendParameters) -> Prepared:
@@ -61,7 +62,8 @@ def rank(prepared: Prepared, rows: Ints, k: int, showing: Showing = Showing.NONE
             pairs = gatherer.pairs(batch)
             scores = ranker.scores(pairs.features)
             if discovery := float(prepared["discovery"]):
-                _introduce(scores, pairs, gatherer, batch, discovery)
+                unliked = pairs.features[:, gatherer.names.index("candidate likes")] == 0
+                introduce(scores, pairs, gatherer.evidence.newcomers[batch], unliked, discovery)
             listed = pairs.candidates, pairs.fans, _may_be_shown(pairs, gatherer.names)
             if showing is not Showing.NONE:
                 select(scores, batch, identity, showing, shown.part(start, stop), listed)
@@ -79,22 +81,6 @@ def rank(prepared: Prepared, rows: Ints, k: int, showing: Showing = Showing.NONE
         shown.shown_scores,
         shown.shown_fans,
     )
-
-
-def _introduce(
-    scores: Floats, pairs: Pairs, gatherer: Gatherer, sources: Ints, discovery: float
-) -> None:
-    """Lift the newcomers, who are the first candidates. One that nobody likes yet is let in."""
-    newcomers = gatherer.evidence.newcomers[sources, : gatherer.width] >= 0
-    first = slice(newcomers.shape[1])
-    scores[:, first] += np.float32(discovery) * newcomers
-    unheard = newcomers & (pairs.features[:, gatherer.names.index("candidate likes"), first] == 0)
-    if gatherer.width > FIRST_PLACES:
-        hosts = np.flatnonzero(unheard.any(axis=1))
-        rivals = np.where(pairs.proper[hosts], scores[hosts], -np.inf)
-        last = np.partition(rivals, -FIRST_PLACES, axis=1)[:, -FIRST_PLACES]
-        guests = hosts, unheard[hosts].argmax(axis=1)
-        scores[guests] = np.where(scores[guests] < last, np.nextafter(last, np.inf), scores[guests])
 
 
 def _may_be_shown(pairs: Pairs, names: list[str]) -> NDArray[np.bool_]:

@@ -3,22 +3,20 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse, special
 
 from similarity.engine import sound
-from similarity.engine.arrays import Ints, Prepared, Seeds, pack, unpack
+from similarity.engine.arrays import Ints, Prepared, pack, unpack
 from similarity.engine.blend import graphs
+from similarity.engine.blend.discovery import NEWCOMERS, newcomers
 from similarity.engine.blend.embedding import embed
 from similarity.engine.blend.gathering import FAN, WEIGHT_UNIT, Evidence, Pairs, Scratch, gather
-from similarity.engine.blend.graphs import LINKS, STEPS, Graph
+from similarity.engine.blend.graphs import LINKS, STEPS
 from similarity.engine.blend.signals import Signals, has_sound
-from similarity.engine.kernel import Rows
+from similarity.engine.layout import Rows
 from similarity.engine.ranking import Showing
 from similarity.engine.selection import rows_of
 
-NEWCOMERS = 3
-"""How many items one list takes in for being their nearest item's."""
 TRAITS = ("likes", "tags", "has likes", "has sound")
 EMBEDDING = 2
 
@@ -43,7 +41,7 @@ def collect(signals: Signals, likes: sparse.csr_array, showing: Showing) -> Prep
         strengths,
         shares,
         spares,
-        _newcomers(found, fans > 0, items.seeds),
+        newcomers(found, fans > 0, items.seeds),
         np.stack(traits, dtype=np.float32),
         graphs.like_lengths(likes),
         FAN + np.ceil(graphs.listener_weights(likes) * WEIGHT_UNIT).astype(np.int64),
@@ -102,18 +100,3 @@ class Gatherer:
 
 def _pattern(matrix: sparse.csr_array) -> Rows:
     return rows_of(matrix)._replace(values=np.zeros(0, np.float32))
-
-
-def _newcomers(found: Sequence[Graph], liked: NDArray[np.bool_], seeds: Seeds) -> Ints:
-    """For each item, those whose first liked link it is, by the first signal that they have."""
-    hosts, strengths = np.full(len(seeds), -1), np.zeros(len(seeds))
-    for graph in reversed(found):
-        linked = np.flatnonzero(graph.links[:, 0] >= 0)
-        first = linked, np.append(liked, False)[graph.links[linked]].argmax(axis=1)
-        hosts[linked], strengths[linked] = graph.links[first], graph.strengths[first]
-    guests = np.lexsort((seeds, -strengths, hosts))
-    places = np.arange(len(guests)) - np.searchsorted(hosts[guests], hosts[guests])
-    welcome = (hosts[guests] >= 0) & (places < NEWCOMERS)
-    newcomers = np.full((len(seeds), NEWCOMERS), -1, np.int32)
-    newcomers[hosts[guests][welcome], places[welcome]] = guests[welcome]
-    return newcomers

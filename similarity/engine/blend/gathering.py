@@ -7,7 +7,8 @@ from numba import njit
 from numpy.typing import NDArray
 
 from similarity.engine.arrays import Doubles, Floats, Ints, Longs
-from similarity.engine.kernel import Rows
+from similarity.engine.kernel import Number, compiled
+from similarity.engine.layout import Rows
 
 FAN = 1 << 36
 """A listener adds FAN and their weight in WEIGHT_UNITs, so one sum both counts and weighs."""
@@ -54,39 +55,35 @@ class Scratch(NamedTuple):
     tags: Doubles  # The source's, by tag.
 
 
-# Nothing here allocates. Without reference counts, threads do not contend for shared arrays.
-_compiled = njit(cache=True, nogil=True, _nrt=False, error_model="numpy", forceinline=True)
-
-
-@njit(cache=True, nogil=True, _nrt=False, fastmath=True)
-def _closeness(vectors: Floats, source: int, candidates: Ints, out: Floats) -> None:
-    for at, item in enumerate(candidates):
-        total = np.float32(0)
+@njit(fastmath=True)  # The sum vectorises only if it may be regrouped.
+def _closeness(vectors: Floats, source: Number, candidates: Ints, out: Floats) -> None:
+    for at in range(len(candidates)):
+        total, item = np.float32(0), candidates[at]
         for axis in range(vectors.shape[1]):
             total += vectors[source, axis] * vectors[item, axis]
         out[at] = total
 
 
-@_compiled
-def _slot(scratch: Scratch, item: int) -> int:
+@compiled
+def _slot(scratch: Scratch, item: Number) -> Number:
     """The item's row in `near`. Row 0 stays empty, and `items[0]` counts the rows in use."""
     slot = np.int64(scratch.slots[np.uint32(item + 1)])
     if slot == 0:
         slot = np.int64(scratch.items[0] + 1)
         scratch.slots[np.uint32(item + 1)], scratch.items[0], scratch.items[slot] = slot, slot, item
-    return int(slot)
+    return slot
 
 
-@_compiled
-def _choose(scratch: Scratch, item: int, candidates: Ints, count: int) -> int:
+@compiled
+def _choose(scratch: Scratch, item: Number, candidates: Ints, count: Number) -> Number:
     if item < 0 or count == len(candidates) or scratch.chosen[_slot(scratch, item)]:
         return count
     scratch.chosen[_slot(scratch, item)], candidates[count] = True, item
     return count + 1
 
 
-@_compiled
-def _explore(evidence: Evidence, source: int, scratch: Scratch, candidates: Ints) -> int:
+@compiled
+def _explore(evidence: Evidence, source: Number, scratch: Scratch, candidates: Ints) -> Number:
     """Fill `near` and `candidates`, and return how many candidates there are."""
     links, strengths, near = evidence.links, evidence.strengths, scratch.near
     signals, count = len(links), np.int64(0)
@@ -117,9 +114,9 @@ def _explore(evidence: Evidence, source: int, scratch: Scratch, candidates: Ints
     return count
 
 
-@_compiled
+@compiled
 def _count_fans(
-    evidence: Evidence, likes: Rows, liked: Rows, source: int, candidates: Ints, sums: Longs
+    evidence: Evidence, likes: Rows, liked: Rows, source: Number, candidates: Ints, sums: Longs
 ) -> None:
     for item in candidates:
         sums[item] = 0  # Other items' sums are never read, so they need no clearing.
@@ -129,8 +126,8 @@ def _count_fans(
             sums[np.uint32(item)] += vote
 
 
-@_compiled
-def _share_tags(tags: Rows, source: int, candidates: Ints, own: Doubles, out: Floats) -> None:
+@compiled
+def _share_tags(tags: Rows, source: Number, candidates: Ints, own: Doubles, out: Floats) -> None:
     for entry in range(tags.starts[source], tags.starts[source + 1]):
         own[tags.columns[entry]] = tags.values[entry]
     for at, item in enumerate(candidates):
@@ -142,7 +139,7 @@ def _share_tags(tags: Rows, source: int, candidates: Ints, own: Doubles, out: Fl
         own[tags.columns[entry]] = 0
 
 
-@_compiled
+@compiled
 def _meet(links: Ints, shares: Floats, candidates: Ints, scratch: Scratch, out: Floats) -> None:
     """How near the source is to each candidate's links. Finding the hits takes no branch."""
     count, hits = 0, scratch.hits
@@ -158,7 +155,7 @@ def _meet(links: Ints, shares: Floats, candidates: Ints, scratch: Scratch, out: 
             out[channel, at] += share * scratch.near[slot, channel]
 
 
-@_compiled
+@compiled
 def gather(
     evidence: Evidence,
     likes: Rows,

@@ -89,4 +89,4 @@ def by_sound(prepared: Prepared, items: int) -> Graph:
     """Near neighbours' scores all mean "almost certainly", so a link's strength is by its place."""
     ranking = sound.rank(prepared, np.arange(items, dtype=np.int32), LINKS, Showing.VARIED)
     by_place = 5 / (5 + np.arange(LINKS, dtype=np.float32))
-    return Graph.of(ranking, by_place * (ranking.indices >= 0))
+    return Graph.of(ranking, (by_place * (ranking.indices >= 0)).astype(np.float32))

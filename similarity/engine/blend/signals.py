@@ -49,7 +49,7 @@ class Signals:
     @property
     def described(self) -> NDArray[np.bool_]:
         """Whether each item has tags or sound."""
-        return (np.diff(self.tags.indptr) > 0) | has_sound(self.items)
+        return np.logical_or(np.diff(self.tags.indptr) > 0, has_sound(self.items))
 
     def private(self, likes: sparse.csr_array) -> sparse.csr_array:
         """Drop a lone like where tags or sound would let it through to a shown list.
@@ -60,8 +60,7 @@ class Signals:
 
 
 def has_sound(snapshot: Snapshot) -> NDArray[np.bool_]:
-    heard: NDArray[np.bool_] = np.isfinite(snapshot.sound).any(axis=1)
-    return heard
+    return np.asarray(np.isfinite(snapshot.sound).any(axis=1))
 
 
 def prepare_sound(snapshot: Snapshot) -> Prepared:
