@@ -117,7 +117,7 @@ def _add_files(archive: ZipFile, report: Report) -> None:
 
 
 def _holds_data() -> bool:
-    own = [model for model in stored_models() if model._meta.app_label in OWN_APPS]
+    telling = [m for m in stored_models() if m is User or m._meta.app_label in OWN_APPS]
     try:
         migrate_if_needed()
     except DatabaseError as error:
@@ -126,7 +126,7 @@ def _holds_data() -> bool:
         raise CommandError(
             f"The database here cannot be read ({error}). Add --overwrite to replace it."
         ) from error
-    return any(m._base_manager.exists() for m in [User, *own] if m not in IN_AN_EMPTY_HOME)
+    return any(model._base_manager.exists() for model in telling if model not in IN_AN_EMPTY_HOME)
 
 
 def _unpack(path: Path, folder: Path) -> None:

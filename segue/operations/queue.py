@@ -16,7 +16,7 @@ from kombu.transport import virtual
 from kombu.utils.json import dumps, loads
 
 
-class Channel(virtual.Channel):  # type: ignore[misc]
+class Channel(virtual.Channel):
     def _put(self, queue: str, message: dict[str, Any], **options: Any) -> None:
         draft = _folder() / f"{time.time_ns()}-{uuid4().hex}"
         try:
@@ -44,7 +44,7 @@ class Channel(virtual.Channel):  # type: ignore[misc]
         return len(messages)
 
 
-class Transport(virtual.Transport):  # type: ignore[misc]
+class Transport(virtual.Transport):
     Channel = Channel
     driver_type = driver_name = "folder"
     polling_interval = 0.1

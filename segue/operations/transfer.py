@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from django.apps import apps
-from django.db import ConnectionHandler, connection, models, transaction
+from django.db import connection, models, transaction
 from django.db.backends.utils import CursorWrapper
+from django.db.utils import ConnectionHandler
 
 from segue.environment import SQLITE
 
