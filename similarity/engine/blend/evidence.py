@@ -85,7 +85,8 @@ class Gatherer:
         features = np.zeros((len(sources), len(self.names), self.width), np.float32)
         candidates, counts = np.full(shape, -1, np.int32), np.zeros(len(sources), np.int32)
         pairs = Pairs(candidates, counts, np.zeros(shape, np.int32), features)
-        gather(self.evidence, *self.matrices, sources, self.room, self.scratch, pairs)
+        likes, liked, tags = self.matrices
+        gather(self.evidence, likes, liked, tags, sources, self.room, self.scratch, pairs)
         for similarities in (features[:, :EMBEDDING], features[:, EMBEDDING + 1 : fans]):
             np.sqrt(similarities, out=similarities)
         features[:, fans] = np.log1p(pairs.fans.astype(np.float32))

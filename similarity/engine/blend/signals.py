@@ -49,7 +49,8 @@ class Signals:
     @property
     def described(self) -> NDArray[np.bool_]:
         """Whether each item has tags or sound."""
-        return np.logical_or(np.diff(self.tags.indptr) > 0, has_sound(self.items))
+        tagged: NDArray[np.bool_] = np.diff(self.tags.indptr) > 0
+        return tagged | has_sound(self.items)
 
     def private(self, likes: sparse.csr_array) -> sparse.csr_array:
         """Drop a lone like where tags or sound would let it through to a shown list.
