@@ -51,7 +51,7 @@ def tables(comparison: Comparison) -> list[Table]:
 
 def measure_charts(comparison: Comparison) -> Iterator[Figure]:
     captions = {
-        "agreement": "How far the hidden fans of the two overlap. Popularity cannot win it.",
+        "agreement": "How far the hidden fans of the two overlap. It discounts popularity.",
         "precision": "The share of the source’s hidden fans who also like the entry.",
         "coverage": "The share of the catalogue that is in anyone’s first ten.",
         "popular_share": "The share of the first ten places that the most-liked 1% take.",
