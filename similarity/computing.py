@@ -28,7 +28,8 @@ def prepare_run(run: Run) -> None:
     engine, level = run.engine, run.recipe["level"]
     # Read first: a change made while the snapshot is taken then leaves this run stale.
     numbers = Revision.numbers()
-    revisions = {name: numbers[name] for name in (Input.ITEMS.value, *engine.inputs)}
+    read = Input.ITEMS.value, *engine.inputs, *engine.also_reads
+    revisions = {name: numbers[name] for name in read}
     name, rows = "", 0
     if any(numbers[name] for name in engine.inputs) and Item.objects.filter(kind=level).exists():
         snapshot = take_snapshot(level, engine.inputs)

@@ -24,6 +24,7 @@ class Algorithm:
     inputs: tuple[str, ...]  # Of "tags", "ratings" and "audio".
     parameters: type[Parameters] = Parameters
     levels: tuple[str, ...] = ("album", "song")
+    also_reads: tuple[str, ...] = ()  # Inputs that shape its lists, but give none by themselves.
 
     @property
     def follows_edits(self) -> bool:
@@ -48,6 +49,6 @@ ALGORITHMS = {
     "tags-draft": Algorithm("Draft tag score", ".tags", ("tags",)),
     "ratings": Algorithm("Rating score", ".ratings", ("ratings",), RatingParameters),
     "content": Algorithm("Content score", ".content", ("audio",), levels=("song",)),
-    "sound": Algorithm("Sound", ".sound", ("audio",), levels=("song",)),
+    "sound": Algorithm("Sound", ".sound", ("audio",), levels=("song",), also_reads=("tags",)),
     "blend": Algorithm("Blend", ".blend", ("tags", "ratings", "audio"), BlendParameters),
 }
