@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from django.db import connection, models
 from django.db.models import Max, Min
+from django.db.models.functions import Cast
 from numpy.typing import NDArray
 
 ROWS_PER_READ = 1_000_000
@@ -52,6 +53,12 @@ def read_integers(rows: models.QuerySet[Any], *expressions: Any) -> list[NDArray
         part = rows.filter(pk__gte=start, pk__lt=start + ROWS_PER_READ).order_by().values(**named)
         parts.append(_joined(*part.query.sql_with_params(), list(named)))
     return [np.concatenate(column) for column in zip(*parts, strict=True)]
+
+
+def in_units(field: str, unit: int) -> models.Func:
+    """A fraction times `unit`, as a whole number that `read_integers` can carry."""
+    rounded = models.Func(models.F(field) * float(unit), function="ROUND")
+    return Cast(rounded, models.BigIntegerField())
 
 
 def _joined(sql: str, params: Sequence[Any], columns: list[str]) -> list[NDArray[np.int64]]:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from django.db.models import BigIntegerField, F, Func, Q, Value
-from django.db.models.functions import Cast, Coalesce
+from django.db.models import Q, Value
+from django.db.models.functions import Coalesce
 from scipy import sparse
 
-from catalog.bulk import read_integers
+from catalog.bulk import in_units, read_integers
 from catalog.models import Artist, AudioFile, Input, Item, Kind, Rating, Tag, TagWeight
 from catalog.models.audio import FEATURES_VERSION
 from catalog.models.listeners import PLAYED
@@ -80,13 +80,13 @@ def _linked(count: int, *identifiers: Iterable[Any]) -> Ints:
 def _tags(ids: Ints) -> tuple[sparse.csr_array, Ints]:
     ignored = Tag.objects.filter(ignored=True)
     weighted = TagWeight.objects.filter(weight__gt=0).exclude(tag__in=ignored)
-    items, tags, weights = read_integers(weighted, "item", "tag", _whole("weight", WEIGHT_UNIT))
+    items, tags, weights = read_integers(weighted, "item", "tag", in_units("weight", WEIGHT_UNIT))
     return _matrix(len(ids), rows_among(ids, items), tags, weights / WEIGHT_UNIT)
 
 
 def _ratings(level: str, ids: Ints) -> tuple[sparse.csr_array, Ints]:
     heard = Rating.objects.filter(Q(value__isnull=False) | Q(plays__gt=0))
-    value = Coalesce(_whole("value", RATING_UNIT), Value(-1))
+    value = Coalesce(in_units("value", RATING_UNIT), Value(-1))
     items, listeners, stored = read_integers(heard, "item", "listener", value)
     rated = stored >= 0
     values = np.where(rated, stored / RATING_UNIT, PLAYED)
@@ -122,7 +122,7 @@ def _genres(snapshot: Snapshot) -> Ints:
     for kind in ("genre", ""):
         tags = Tag.objects.filter(kind__iexact=kind, ignored=False)
         weighted = TagWeight.objects.filter(weight__gt=0, tag__in=tags)
-        items, tag_ids, weights = read_integers(weighted, "item", "tag", _whole("weight", 1000))
+        items, tag_ids, weights = read_integers(weighted, "item", "tag", in_units("weight", 1000))
         # Of equal weights the commonest tag wins, since a broad genre has more songs to fit on.
         order = np.lexsort((tag_ids, -np.bincount(tag_ids)[tag_ids], -weights, items))
         tagged, firsts = np.unique(items[order], return_index=True)
@@ -163,7 +163,3 @@ def _matrix(count: int, rows: Ints, ids: Longs, values: Doubles) -> tuple[sparse
     places = rows, rows_among(column_ids, ids)
     matrix = sparse.coo_array((values.astype(np.float32), places), (count, len(column_ids)))
     return matrix.tocsr(), column_ids
-
-
-def _whole(field: str, unit: int) -> Func:
-    return Cast(Func(F(field) * float(unit), function="ROUND"), BigIntegerField())

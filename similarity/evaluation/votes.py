@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from django.db.models import BigIntegerField, F, Func
-from django.db.models.functions import Cast, Coalesce
+from django.db.models import Func
+from django.db.models.functions import Coalesce
 from scipy import sparse
 
-from catalog.bulk import read_integers
+from catalog.bulk import in_units, read_integers
 from catalog.models import Item, Tag, TagVote, TagWeight
 from catalog.models.tags import FULL_WEIGHT
 from similarity.engine.arrays import Doubles, Ints, Longs
@@ -103,4 +103,4 @@ class Votes:
 
 
 def _whole(field: str, unit: int) -> Func:
-    return Coalesce(Cast(Func(F(field) * float(unit), function="ROUND"), BigIntegerField()), NONE)
+    return Coalesce(in_units(field, unit), NONE)
