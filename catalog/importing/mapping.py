@@ -36,6 +36,7 @@ class Mapping:
         theirs = {ours: name for name, ours in reversed(used)}
         table = Table(pl.DataFrame(), name, self.sheet.unit, theirs, forgiving=bool(self.export))
         listener = self._listener(alone)
+        self._reject_broken_cells(table)
         frames, count = [], 0
         for done, chunk in self.sheet.chunks:
             watcher(done, f"reading {name}")
@@ -67,6 +68,16 @@ class Mapping:
                 f"map the column with --column listener=THEIRS, or add --ignore {plain(theirs)}."
             )
         return self.options.listener if personal or alone else ""
+
+    def _reject_broken_cells(self, table: Table) -> None:
+        if not self.sheet.broken:
+            return
+        types = {LINE: pl.UInt32, "place": pl.Int64, "shown": pl.String, "message": pl.String}
+        cells = pl.DataFrame(list(self.sheet.broken), types, orient="row")
+        cells = cells.filter(~pl.col("shown").is_in(list(map(str.strip, self.options.missing))))
+        for ours, places in self.places.items():
+            used = cells.filter(pl.col("place").is_in(places)).rename({"shown": ours})
+            table.reject(used, ours, pl.col("message"))
 
     def _mapped(self, table: Table, chunk: pl.DataFrame) -> pl.DataFrame:
         """The chunk's rows under our names, without those that are blank or repeat the header."""

@@ -85,7 +85,7 @@ class Shelf:
 
     def owned(self, mention: Mention) -> ItemRecord | None:
         """The item that the owner's own id for it points to."""
-        if mention.pk:
+        if mention.pk is not None:
             return self.stored.get(mention.pk)
         return self.by_key.get(mention.id or mention.key or "")
 

@@ -76,7 +76,7 @@ class Resolution:
             if of_song and named:
                 said = tuple(map(row.get, _OF_ALBUM_ON_SONG))
                 mention = shared[said] = shared.get(said) or self._album_mention(row, of_song=True)
-            elif not of_song and (named or row.get("item_pk")):
+            elif not of_song and (named or row.get("item_pk") is not None):
                 mention = self._album_mention(row, of_song=False)
             alone = not (mention or of_song)
             if alone or row.get("artist_url"):

@@ -43,5 +43,8 @@ def _is_ours(name: str, values: pl.Series) -> bool:
     positive = inside.filter(inside > 0)
     if name == "weight":
         return positive.is_empty() or (positive > 1).any()
-    # Stars, tenths and marks out of twenty all fit in 0-100, and one slip must not hide them.
-    return values.is_empty() or 2 * (positive > 20).sum() > positive.len()
+    # Stars, tenths and marks out of twenty all fit in 0-100. Neither a few slips must hide them,
+    # nor one code, such as 99 for no rating.
+    high = positive.filter(positive > 20)
+    varied = 5 * high.len() >= positive.len() and high.n_unique() > 1
+    return values.is_empty() or varied or 2 * high.len() > positive.len()

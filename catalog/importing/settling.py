@@ -14,7 +14,7 @@ def settle(shelf: Shelf, mentions: Sequence[Mention]) -> None:
     def precedence(m: Mention) -> tuple[bool | str, ...]:
         """The better identified go first, so that the order of files and rows decides nothing."""
         ids = m.id, m.key, m.uri, m.mbid, m.isrc
-        if m.id or m.key or m.pk:
+        if m.id or m.key or m.pk is not None:
             return False, shelf.owned(m) is None, m.artist_guessed, not m.title, m.id or m.key or ""
         artist = m.artists[0].external_id if m.artists else ""
         return (
@@ -31,8 +31,8 @@ def settle(shelf: Shelf, mentions: Sequence[Mention]) -> None:
 
 def _settled(shelf: Shelf, mention: Mention) -> ItemRecord:
     record = shelf.owned(mention)
-    if record is None and mention.pk:
-        raise AmbiguousError("item_pk", f"is no {shelf.kind} in the catalogue.")
+    if mention.pk is not None:
+        _check_pk(shelf, mention, record)
     owned = record is not None
     record = record or shelf.match(mention)
     if record and record.winner:
@@ -47,7 +47,7 @@ def _settled(shelf: Shelf, mention: Mention) -> ItemRecord:
     if record is None:
         record = ItemRecord()
         shelf.records.append(record)
-    if not owned:
+    if not owned or (mention.id and not record.external_id and mention.id not in shelf.by_key):
         _identify(record, mention)
     _describe(record, mention, owned=owned or bool(mention.id))
     if mention.uri and not shelf.knows_uri(mention.uri):
@@ -55,6 +55,17 @@ def _settled(shelf: Shelf, mention: Mention) -> ItemRecord:
         record.new_uris |= {mention.uri}
     shelf.index(record)
     return record
+
+
+def _check_pk(shelf: Shelf, mention: Mention, record: ItemRecord | None) -> None:
+    """A row that gives both our id and the owner's must mean one item by them."""
+    if record is None:
+        raise AmbiguousError("item_pk", f"is no {shelf.kind} in the catalogue.")
+    other, column = shelf.by_key.get(mention.id or ""), f"{shelf.kind}_id"
+    if other and other.survivor is not record.survivor:
+        raise AmbiguousError(column, f"is the id of another {shelf.kind}, “{other.title}”.")
+    if mention.id and not other and record.external_id:
+        raise AmbiguousError(column, f"is not this {shelf.kind}'s id, “{record.external_id}”.")
 
 
 def _identify(record: ItemRecord, mention: Mention) -> None:

@@ -15,7 +15,6 @@ from catalog.importing.reading import sheets
 from catalog.importing.reading.sheets import Sheet
 from catalog.importing.report import UnreadableError
 from catalog.importing.schema import LINE
-from catalog.spreadsheets import FORMULA
 
 SEPARATORS = ",\t;| "
 CHUNK = 4_000_000
@@ -31,7 +30,8 @@ def read_delimited(file: BinaryIO, options: Options) -> Iterator[Sheet]:
         [next(csv.reader([line[:100_000]], delimiter=s, skipinitialspace=True)) for line in first]
         for s in separators
     ]
-    if "\0" in start[:100] or not (found := sheets.find_header(layouts, options)):
+    is_text = "\0" not in start[:100].partition("\n")[0]
+    if not (found := is_text and sheets.find_header(layouts, options)):
         raise sheets.no_header(first)
     layout, skipped, header = found
     body = chain([(done, start.split("\n", skipped)[-1])], texts)
@@ -81,7 +81,7 @@ def _rows(text: str, separator: str, width: int, first_line: int) -> pl.DataFram
         breaks = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True))
         line += breaks.cum_sum() - breaks
     if "'" in text:
-        rows = rows.select(pl.all().str.replace(f"^'({FORMULA})", "$1"))
+        rows = sheets.unguarded(rows)
     rows = rows.with_columns(line.alias(LINE))
     # Some programs leave off a row's empty last cells, but one cell of many is a note or a stump.
     lone = (cells == 1).nonzero()[0].tolist() if width > 2 else []

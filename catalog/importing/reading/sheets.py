@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import polars as pl
 
 from catalog.importing.headers import describes, familiarity
 from catalog.importing.options import Options
 from catalog.importing.report import UnreadableError
+from catalog.spreadsheets import FORMULA
 
 OVERFLOW = "overflow"
 """A column of the cells that a row has beyond its header, joined by semicolons."""
@@ -20,6 +22,15 @@ MOST_COLUMNS = 1000
 ROWS_PER_CHUNK = 250_000
 
 
+class BrokenCell(NamedTuple):
+    """A cell that was read as empty, but is not."""
+
+    line: int
+    place: int
+    shown: str
+    message: str
+
+
 @dataclass
 class Sheet:
     header: list[str]
@@ -27,6 +38,7 @@ class Sheet:
     """How far through the file each reaches, and its rows: `LINE`, and "0", "1"… for the cells."""
     unit: str = "line"
     name: str = ""  # Of a worksheet, where a workbook has several.
+    broken: Sequence[BrokenCell] = ()
 
 
 def find_header(
@@ -63,6 +75,11 @@ def no_header(first: Sequence[str]) -> UnreadableError:
         f"has no header with a column that Segue knows. It starts “{start[:100]}”. Map its columns "
         "with --column OURS=THEIRS or, if it has no header, name them with --columns a,b,c."
     )
+
+
+def unguarded(rows: pl.DataFrame) -> pl.DataFrame:
+    """Without the apostrophes that keep a spreadsheet from running text as a formula."""
+    return rows.select(pl.all().str.replace(f"^'({FORMULA})", "$1"))
 
 
 def with_overflow(rows: pl.DataFrame, width: int) -> pl.DataFrame:

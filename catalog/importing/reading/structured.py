@@ -12,6 +12,7 @@ import polars as pl
 from catalog.importing import limits
 from catalog.importing.options import Options
 from catalog.importing.reading import sheets
+from catalog.importing.reading.formulas import broken_cells
 from catalog.importing.reading.sheets import ROWS_PER_CHUNK, Sheet
 from catalog.importing.report import UnreadableError
 from catalog.importing.schema import LINE
@@ -19,8 +20,9 @@ from catalog.importing.schema import LINE
 
 def read_workbook(file: BinaryIO, options: Options) -> Iterator[Sheet]:
     """Every visible worksheet. One with no header that we know comes with none."""
-    if zipfile.is_zipfile(file):
-        parts = zipfile.ZipFile(file).infolist()
+    archive = zipfile.ZipFile(file) if zipfile.is_zipfile(file) else None
+    if archive:
+        parts = archive.infolist()
         if not any(part.filename.startswith(("xl/", "content.xml")) for part in parts):
             raise UnreadableError("is a ZIP archive. Unpack it, and import the tables in it.")
         limits.check_loaded(sum(part.file_size for part in parts))
@@ -37,8 +39,15 @@ def read_workbook(file: BinaryIO, options: Options) -> Iterator[Sheet]:
         if not found and len(book.sheet_names) == 1:
             raise sheets.no_header([", ".join(filter(None, row)) for row in first])
         _, skipped, header = found or (0, 0, [])
-        rows = sheets.with_overflow(cells.with_row_index(LINE, 1)[skipped:], len(header))
-        yield Sheet(header, iter([(1.0, rows)]), "row", name if len(book.sheet_names) > 1 else "")
+        rows = sheets.unguarded(cells).with_row_index(LINE, 1)[skipped:]
+        margin = worksheet.selected_columns[0].absolute_index
+        broken = [
+            cell._replace(place=cell.place - margin)
+            for cell in (broken_cells(archive, name) if archive else ())
+            if cell.line > skipped
+        ]
+        chunks = iter([(1.0, sheets.with_overflow(rows, len(header)))])
+        yield Sheet(header, chunks, "row", name if len(book.sheet_names) > 1 else "", broken)
 
 
 def read_parquet(file: BinaryIO, options: Options) -> Iterator[Sheet]:
@@ -153,6 +162,8 @@ def _text(cell: pl.Expr, dtype: pl.DataType) -> pl.Expr:
         return pl.when(False).then(cell.is_null().cast(pl.String))
     if dtype.is_float():  # Whole numbers with gaps among them are often stored as floats.
         return cell.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    if dtype.is_decimal():
+        return cell.cast(pl.String).str.replace(r"\.0+$|(\.\d*[1-9])0+$", "$1")
     if dtype == pl.Duration:
         return (cell.dt.total_milliseconds() / 1000).cast(pl.String)
     return cell.cast(pl.String)

@@ -145,3 +145,13 @@ def test_a_bad_row_in_one_file_stops_them_all(load):
     with pytest.raises(BadRowsError):
         load("album\nA", "album,year\nB,soon")
     assert albums() == []
+
+
+def test_low_ratings_out_of_100_need_no_scale_but_stars_with_a_code_do(load):
+    def table(*values):
+        return "listener,song_id,rating\n" + "".join(f"a,{n},{v}\n" for n, v in enumerate(values))
+
+    with pytest.raises(JobError, match="--scale"):
+        load(table(1, 3, 5, 99, 99))
+    load(table(0, 10, 20, 90, 100))
+    assert sorted(value for value, _ in ratings().values()) == [0, 10, 20, 90, 100]

@@ -116,6 +116,54 @@ def test_a_workbooks_bad_row_has_its_number_in_the_sheet(load):
         load(workbook(Albums=[*CELLS, [8, "A", "B", "pop", "heavy"]]), name="a.xlsx")
 
 
+def with_formula(place, result):
+    """A table that starts at B2 of a second sheet, and has a formula in its first row."""
+
+    def write(file):
+        with xlsxwriter.Workbook(file) as book:
+            book.add_worksheet("Notes")
+            sheet = book.add_worksheet("R&B")
+            sheet.write_row(1, 1, ["album", "tag", "weight", "remark"])
+            sheet.write_row(2, 1, ["A", "jazz", 5, "good"])
+            sheet.write_row(3, 1, ["B", "folk", 5, "good"])
+            sheet.write_formula(2, 1 + place, "=X1/X2", None, result)
+
+    return saved(write)
+
+
+@pytest.mark.parametrize(("result", "shown"), [("#DIV/0!", "#DIV/0!"), ("", "=X1/X2")])
+def test_a_formula_without_a_result_is_no_empty_cell(load, result, shown):
+    with pytest.raises(BadRowsError, match=f"row 3, column weight: “{shown}”"):
+        load(with_formula(2, result), name="a.xlsx")
+    load(with_formula(2, result), name="a.xlsx", skip_bad_rows=True)
+    assert albums() == [(None, "B")]
+    load(with_formula(3, result), name="a.xlsx")
+    assert weights("A") == {"jazz": 5}
+
+
+def test_a_formula_gives_its_result_and_an_error_may_stand_for_none(load):
+    load(with_formula(2, 7.5), name="a.xlsx")
+    assert weights("A") == {"jazz": 7.5}
+    load(with_formula(2, "#N/A"), name="a.xlsx", missing=["#N/A"])
+    assert weights("A") == {"jazz": 20}
+
+
+def test_an_export_saved_as_a_workbook_loses_its_guarding_apostrophes(load):
+    load(workbook(Albums=[["artist", "album"], ["'+44", "'Tis"]]), name="a.xlsx")
+    assert albums() == [("+44", "'Tis")]
+
+
+def test_decimal_ids_are_those_of_other_files(load):
+    rows = pl.DataFrame({"album_id": ["70", "1.5"], "tag": "jazz"})
+    load(saved(rows.cast({"album_id": pl.Decimal(20, 2)}).write_parquet), name="a.parquet")
+    assert set(Album.objects.values_list("external_id", flat=True)) == {"70", "1.5"}
+
+
+def test_a_nul_just_below_the_header_is_a_bad_row(load):
+    with pytest.raises(BadRowsError, match="line 2, column album"):
+        load("artist,album\nZoé,Nu\0it\n")
+
+
 @pytest.mark.parametrize("separator", ",\t; ")
 def test_a_file_with_no_header_is_named_by_columns(load, separator):
     text = "1,14,5\n1,35,1\n".replace(",", separator)

@@ -78,6 +78,8 @@ def test_an_empty_table_is_no_error():
         ({"song": "a", "tags": ["x" * 300]}, "tags"),
         ({"song": " ", "tag": "jazz"}, "song"),
         ({"item_pk": 999_999}, "item_pk"),
+        ({"item_pk": 0, "listener": "ana", "rating": 50.0}, "item_pk"),
+        ({"item_pk": 0, "song": "a"}, "item_pk"),
     ],
 )
 def test_a_bad_row_is_named_and_changes_nothing(row, column):
@@ -87,6 +89,19 @@ def test_a_bad_row_is_named_and_changes_nothing(row, column):
     assert not Item.objects.exists()
     written = write({"song": "good"}, row, skip_bad_rows=True)
     assert written.items.to_list() == [Item.objects.get().pk, None]
+
+
+@pytest.mark.parametrize("kind", ["album", "song"])
+def test_our_id_and_the_owners_must_mean_one_item(kind):
+    column = f"{kind}_id"
+    first, _, bare = write({column: "1"}, {column: "2"}, {kind: "Bare"}).items
+    for pk, wrong in ((first, "2"), (first, "3"), (bare, "2")):
+        with pytest.raises(BadRowsError) as error:
+            write({"item_pk": pk, column: wrong, "year": 1999})
+        assert [problem.column for problem in error.value.problems] == [column]
+    assert not Item.objects.filter(year=1999).exists()
+    write({"item_pk": first, column: "1"}, {"item_pk": bare, column: "3"})
+    assert write({column: "1"}, {column: "3"}).items.to_list() == [first, bare]
 
 
 def test_a_forgiving_write_drops_only_the_bad_detail():
