@@ -87,19 +87,23 @@ def _merged(
     from_votes = FULL_WEIGHT * (votes / votes.max().over("item_id")).fill_nan(0).sqrt()
     # A tag that the rows leave out keeps its weight, unless the item's highest count has moved.
     same_top = votes.max().over("item_id").eq_missing(pl.col("votes_held").max().over("item_id"))
+    # A tag that is only named keeps the weight that it has, as it would within one import.
+    bare = pl.coalesce(weight, count, "edited_weight").is_null() & ~pl.col("voted")
+    keeps = bare & pl.col("imported_held").is_not_null() & ~in_full
     return (
         said.join(held, on=PAIR, how="full", coalesce=True)
         .join(voters, on=PAIR, how="left")
         .with_columns(pl.col("said").fill_null(False))
+        .with_columns(replaced=pl.col("said") & ~keeps)
         .with_columns(
-            votes=pl.when("said")
+            votes=pl.when("replaced")
             .then(pl.coalesce(count, counted))
             .when(~in_full)
             .then("votes_held"),
             edited=pl.coalesce("edited_held", "edited_weight"),
         )
         .with_columns(
-            imported=pl.when("said")
+            imported=pl.when("replaced")
             .then(
                 pl.coalesce(
                     weight, from_votes, pl.when(pl.col("edited_weight").is_null()).then(FULL_WEIGHT)

@@ -144,8 +144,8 @@ def test_a_formula_without_a_result_is_no_empty_cell(load, result, shown):
 def test_a_formula_gives_its_result_and_an_error_may_stand_for_none(load):
     load(with_formula(2, 7.5), name="a.xlsx")
     assert weights("A") == {"jazz": 7.5}
-    load(with_formula(2, "#N/A"), name="a.xlsx", missing=["#N/A"])
-    assert weights("A") == {"jazz": 20}
+    load(with_formula(1, "#N/A"), name="a.xlsx", missing=["#N/A"], ignore=["weight"])
+    assert weights("A") == {"jazz": 7.5}
 
 
 def test_an_export_saved_as_a_workbook_loses_its_guarding_apostrophes(load):

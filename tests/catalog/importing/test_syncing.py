@@ -71,3 +71,9 @@ def test_an_album_leaves_with_its_last_song(load):
 def test_a_sync_skips_no_rows(load):
     with pytest.raises(BadRowsError, match="skips no rows"):
         load("album,year\nA,1999\nB,soon", sync=True, skip_bad_rows=True)
+
+
+def test_a_sync_resets_the_weight_of_a_tag_that_is_only_named(load):
+    load("album,tag,weight\nA,jazz,5\n")
+    load("album,tag\nA,jazz\n", sync=True)
+    assert weights("A") == {"jazz": 20}

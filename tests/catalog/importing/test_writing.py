@@ -116,6 +116,15 @@ def test_vote_counts_become_weights_against_the_items_highest():
     assert weights("A") == {"jazz": 10, "folk": 5, "rock": 20}
 
 
+@pytest.mark.parametrize("amount", [{"weight": 10.0}, {"count": 1}])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_tag_that_is_only_named_keeps_its_weight(amount, order):
+    write({"album": "A", "tag": "rock", "count": 4})
+    for row in [{"tag": "jazz"} | amount, {"genres": ["jazz", "folk"]}][::order]:
+        write({"album": "A"} | row)
+    assert weights("A") == {"rock": 20, "jazz": 10, "folk": 20}
+
+
 def test_listeners_votes_count_once_each_across_writes():
     votes = [{"album": "A", "tag": "Hip-Hop", "listener": name} for name in "abc"]
     write(*votes, {"album": "A", "tag": "hip hop", "listener": "a"})
