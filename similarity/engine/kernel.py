@@ -81,9 +81,9 @@ def _tag_draft_term(x: Number, y: Number) -> Number:
 
 
 @compiled
-def _whole(units: Number) -> Number:
-    """The nearest whole number, but never 0 for a tag that is shared, however slightly."""
-    return max(np.int32(units + float32(0.5)), np.int32(units > 0))
+def _whole(term: Number, per_unit: Number) -> Number:
+    """The nearest number of units, but never 0 for a tag that is shared, however slightly."""
+    return np.int32(max(term * per_unit + float32(0.5), float32(term > 0)))
 
 
 @compiled
@@ -96,10 +96,10 @@ def _work_out_terms(index: Index, formula: Formula, cursors: Records, per_unit: 
             x, ys, terms = cursor.weight, index.values[start:stop], formula.terms[used:]
             if formula.name == TAG_SCORE:
                 for j in range(len(ys)):
-                    terms[j] = _whole(_tag_score_term(float32(x), ys[j], a, b) * float32(per_unit))
+                    terms[j] = _whole(_tag_score_term(float32(x), ys[j], a, b), float32(per_unit))
             else:
                 for j in range(len(ys)):
-                    terms[j] = _whole(_tag_draft_term(x, np.float64(ys[j])) * per_unit)
+                    terms[j] = _whole(_tag_draft_term(x, np.float64(ys[j])), per_unit)
             cursor.shift = used - int64(start)
             used += len(ys)
 
@@ -159,6 +159,12 @@ def _add_tile(
 
 
 @compiled
+def _needed(bounds: Records, block: Number, floor: float, per_unit: float) -> Number:
+    bound = bounds[uint64(block)]
+    return max((floor - bound.offset) * bound.reach * per_unit, 0.0)
+
+
+@compiled
 def _sift(
     scoring: Scoring,
     base: int,
@@ -171,17 +177,15 @@ def _sift(
     """Gather and count the slots whose sums could reach the floor, by their block's bounds."""
     bounds, marks = scoring.bounds[base // BLOCK :], scratch.marks
     marked = count = uint64(0)
-    for block in range(
-        start // BLOCK, stop // BLOCK
-    ):  # Without a branch, which could not be predicted.
-        needed = (floor - bounds[block].offset) * bounds[block].reach * per_unit
-        bits = above(scratch.sums, block * BLOCK, max(needed, 0.0))
-        marks[marked, 0], marks[marked, 1] = block * BLOCK, bits
-        marked += uint64(bits != 0)
+    for block in range(start // BLOCK, stop // BLOCK):  # No branch, as none could be predicted.
+        needed = _needed(bounds, block, floor, per_unit)
+        marks[marked] = block
+        marked += uint64(above(scratch.sums, block * BLOCK, needed) != 0)
     for mark in range(marked):
-        bits = marks[mark, 1]
+        first = marks[mark] * BLOCK
+        bits = above(scratch.sums, first, _needed(bounds, marks[mark], floor, per_unit))
         while bits:
-            slot = int64(marks[mark, 0]) + lowest_bit(bits)
+            slot = first + lowest_bit(bits)
             prefetch(scoring.candidates, base + slot)
             scratch.hopefuls[count] = slot
             bits &= bits - ONE
@@ -259,6 +263,7 @@ def _record(heap: Heap, groups: Ints, own: Number, picky: Number, out: Ranking, 
     """
     keys, entries = heap.keys, heap.entries
     for last in range(len(keys) - 1, 0, -1):
+        prefetch(groups, (entries[0] >> 32) * groups.shape[1])
         key, entry = keys[last], entries[last]
         keys[last], entries[last] = keys[0], entries[0]
         _sink(heap, last, key, entry)

@@ -72,6 +72,6 @@ class Heap(NamedTuple):
 
 class Scratch(NamedTuple):
     sums: Ints | Doubles  # One for each slot of a tile.
-    marks: NDArray[np.uint64]  # A block's first slot, and a bit for each of its hopefuls.
+    marks: NDArray[np.uint16]  # The blocks that have hopefuls.
     hopefuls: NDArray[np.uint16]
     cursors: Records

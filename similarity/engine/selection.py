@@ -87,7 +87,7 @@ def search(
             _heap(identity, k, showing),
             Scratch(
                 sums,
-                np.empty((slots // BLOCK, 2), np.uint64),
+                np.empty(slots // BLOCK, np.uint16),
                 np.empty(slots, np.uint16),
                 _cursors(sources.vectors),
             ),
