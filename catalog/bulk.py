@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from django.db import connection, models
 from django.db.models import Max, Min
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
 from numpy.typing import NDArray
 
@@ -19,6 +20,11 @@ def batches(values: Iterable[Element], size: int = 10_000) -> Iterator[list[Elem
     remaining = iter(values)
     while batch := list(islice(remaining, size)):
         yield batch
+
+
+def id_list(ids: Iterable[int]) -> RawSQL:
+    """Ids for an `__in` filter. Django would spend longer preparing each than the query takes."""
+    return RawSQL(",".join(str(int(pk)) for pk in ids) or "NULL", ())
 
 
 def insert_rows(

@@ -18,6 +18,7 @@ _REISSUE = (
     r"re-?master(?:ed|is[ée]e?)?|deluxe|expanded|anniversary|reissue|bonus tracks?|explicit"
     r"|(?:album|single|lp|mono|stereo|clean) version|(?:special|collector'?s|limited) edition"
 )
+_NOTE_MARK = re.compile(r"[-–—(\[]")
 _NOTE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]|\s[-–—]\s(?:(?!\s[-–—]\s)[^()\[\]])*")
 _REISSUE_NOTE = re.compile(rf"\b(?:{_REISSUE})\b|^\W*(?:mono|stereo)\W*$")
 _OTHER_TAKE = re.compile(r"\b(?:live|remix|acoustic|demo|instrumental)\b")
@@ -51,16 +52,16 @@ def search_key(text: str) -> str:
 
 def recording_title(title_key: str) -> str:
     """A title's key without notes such as "(2011 remaster)". A live take keeps its note."""
-
-    def unless_reissue(note: re.Match[str]) -> str:
-        text = note.group()
-        if not _REISSUE_NOTE.search(text):
-            return text
-        return "".join(f" ({take})" for take in _OTHER_TAKE.findall(text))
-
-    if "(" not in title_key and "[" not in title_key and not re.search("[-–—] ", title_key):
+    if not _NOTE_MARK.search(title_key):
         return title_key
-    return _NOTE.sub(unless_reissue, title_key) or title_key
+    return _NOTE.sub(_unless_reissue, title_key) or title_key
+
+
+def _unless_reissue(note: re.Match[str]) -> str:
+    text = note.group()
+    if not _REISSUE_NOTE.search(text):
+        return text
+    return "".join(f" ({take})" for take in _OTHER_TAKE.findall(text))
 
 
 def key_of_names(*names: str) -> str:

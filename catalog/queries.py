@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 from django.db import connection
 from django.db.models import QuerySet
 
+from catalog.bulk import id_list
+
 MOST_IDS = 128
 """With more, building the query is a small part of the work."""
 _STAND_IN = -(2**30)
@@ -35,7 +37,7 @@ def compiled_once(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., lis
     @wraps(build)
     def rows(*arguments: Collection[int]) -> list[Row]:
         if not all(0 < len(ids) <= MOST_IDS for ids in arguments):
-            return list(build(*arguments))
+            return list(build(*map(id_list, arguments)))
         template, compiled, sql, params = plan(*map(len, arguments))
         given = dict(enumerate((pk for ids in arguments for pk in ids), _STAND_IN))
         values = [given.get(param, param) for param in params]

@@ -1,6 +1,6 @@
 """Reading the catalogue into the engine's arrays."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +10,7 @@ from django.db.models.functions import Coalesce
 from scipy import sparse
 
 from catalog.bulk import in_units, read_integers
+from catalog.garbage import without_collection
 from catalog.models import Artist, AudioFile, Input, Item, Kind, Rating, Tag, TagWeight
 from catalog.models.audio import FEATURES_VERSION
 from catalog.models.listeners import PLAYED
@@ -37,6 +38,7 @@ def take_snapshot(level: str, inputs: Collection[str]) -> Snapshot:
     return snapshot
 
 
+@without_collection()
 def _items(level: str) -> Snapshot:
     items = Item.objects.visible().filter(kind=level)
     columns = "pk", "key", Coalesce("artist", -1), Coalesce("album", -1), "name_key", "mbid", "isrc"
@@ -47,10 +49,8 @@ def _items(level: str) -> Snapshot:
     artists = np.array(artist_ids, np.int32)
     nobodies = list(Artist.objects.filter(is_nobody=True).values_list("pk", flat=True))
     artists[np.isin(artists, nobodies)] = -1
-    named = (
-        (artist, recording_title(title)) if artist >= 0 else None
-        for artist, title in zip(artists.tolist(), titles, strict=True)
-    )
+    recordings = zip(artists.tolist(), map(recording_title, titles), strict=True)
+    named = [recording if recording[0] >= 0 else None for recording in recordings]
     return replace(
         Snapshot.blank(len(ids)),
         ids=np.array(ids, np.int32),
@@ -61,10 +61,10 @@ def _items(level: str) -> Snapshot:
     )
 
 
-def _linked(count: int, *identifiers: Iterable[Any]) -> Ints:
+def _linked(count: int, *identifiers: Sequence[Any]) -> Ints:
     """Equal labels for rows that any of the identifiers join, directly or through other rows."""
     links = []
-    for values in identifiers:
+    for values in filter(any, identifiers):
         first: dict[Any, int] = {}
         pairs = ((row, first.setdefault(value, row)) for row, value in enumerate(values) if value)
         links += [(row, other) for row, other in pairs if row != other]
