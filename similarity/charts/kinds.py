@@ -20,12 +20,13 @@ from similarity.charts.drawing import (
     written,
 )
 
-WIDTH = 560
+WIDTH = 380
+"""Little more than a phone has, so that text stays legible there. Wider screens enlarge it."""
 LETTER = 7
 """About how wide a character is."""
-LONGEST_LABEL = 28
-ROW = 28
-LEFT, TOP, BOTTOM = 72, 12, 250
+LONGEST_LABEL, LONGEST_GROUP = 42, 16
+ROW = 38
+LEFT, TOP, BOTTOM = 64, 12, 200
 """The edges of a plot that has two axes."""
 DASHES = ("none", "7 4", "2 4", "10 4 2 4")
 
@@ -46,21 +47,21 @@ def bars(
     reference: float | None = None,
 ) -> SafeString:
     """Horizontal bars from zero. `reference` draws a dashed line, such as chance at 50%."""
-    left = 12 + LETTER * min(LONGEST_LABEL, max((len(row.label) for row in rows), default=0))
+    left, right = 20, WIDTH - 20
     ends = [end for row in rows for end in (row.value, row.low, row.high) if end is not None]
-    scale, bottom = Scale.over([0, reference or 0, *ends], left, WIDTH - 76), ROW * len(rows) + 4
+    scale, bottom = Scale.over([0, reference or 0, *ends], left, right), ROW * len(rows) + 4
     tips = [f"{row.label}: {write(row.value)}{_interval(row, write)}" for row in rows]
     chart = Drawing(title, "; ".join(tips), WIDTH, bottom + 24)
     for tick in scale.ticks:
         chart.grid.append(Stroke([(scale.at(tick), 0), (scale.at(tick), bottom)]))
         chart.texts.append(Text(scale.at(tick), bottom + 12, write(tick)))
     for number, (row, tip) in enumerate(zip(rows, tips, strict=True)):
-        y = ROW * (number + 0.5) + 2
+        y = ROW * number + 27.0
         start, stop = sorted([scale.at(0), scale.at(row.value)])
         colour = MUTED if row.muted else COLOURS[0]
-        chart.boxes.append(Box(start, y - 9, stop - start, 18, colour, tip))
-        chart.texts.append(Text(left - 8, y, shortened(row.label, LONGEST_LABEL), "end"))
-        chart.texts.append(Text(WIDTH - 2, y, write(row.value), "end"))
+        chart.boxes.append(Box(start, y - 7, stop - start, 14, colour, tip))
+        chart.texts.append(Text(left + 3, y - 17, shortened(row.label, LONGEST_LABEL), "start"))
+        chart.texts.append(Text(right - 3, y - 17, write(row.value), "end"))
         if row.low is not None and row.high is not None:
             whisker = [
                 (scale.at(end), y + dy) for end in (row.low, row.high) for dy in (0, -5, 5, 0)
@@ -96,7 +97,7 @@ def lines(
         if len(series) > 1:
             y = chart.height + 8
             chart.strokes.append(Stroke([(LEFT, y), (LEFT + 32, y)], colour, 2, dashes=dashes))
-            chart.texts.append(Text(LEFT + 40, y, shortened(name, 60), "start"))
+            chart.texts.append(Text(LEFT + 40, y, shortened(name, LONGEST_LABEL), "start"))
             chart.height += 20
     return chart.render()
 
@@ -128,10 +129,11 @@ def heat_map(
     title: str, values: Sequence[Sequence[float]], groups: Sequence[str], *, description: str = ""
 ) -> SafeString:
     """A square matrix, stronger where values are higher. `groups` names each row's block."""
-    left, side = 12 + LETTER * min(LONGEST_LABEL, max(map(len, groups), default=0)), 420
+    left = 12 + LETTER * min(LONGEST_GROUP, max(map(len, groups), default=0))
+    side = WIDTH - left - 2
     cell = side / max(1, len(values))
     highest = max((value for row in values for value in row), default=0)
-    chart = Drawing(title, description, left + side + 2, side + 34)
+    chart = Drawing(title, description, WIDTH, side + 34)
     for y, row in enumerate(values):
         shades = [round(value / highest, 1) if value > 0 else 0 for value in row]
         x = 0
@@ -147,7 +149,7 @@ def heat_map(
         corners = [(start, start), (stop, start), (stop, stop), (start, stop), (start, start)]
         chart.strokes.append(Stroke([(left + x, y) for x, y in corners]))
         if stop - start >= 12:
-            label = shortened(name, LONGEST_LABEL)
+            label = shortened(name, LONGEST_GROUP)
             chart.texts.append(Text(left - 8, (start + stop) / 2, label, "end"))
         start = stop
     chart.grid.append(Stroke([(left, 0), (left + side, 0), (left + side, side), (left, side)]))

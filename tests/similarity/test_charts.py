@@ -19,6 +19,18 @@ def test_bars_are_as_long_as_their_values_and_say_their_intervals():
     assert shapes(chart, "desc")[0].text == "A: 60% (50% to 70%); B: 30%"
 
 
+def test_text_stays_legible_when_a_chart_shrinks_to_a_phone():
+    label = "Albums by tags, with the draft formula"
+    for chart in (
+        charts.bars("", [Bar(label, 1)]),
+        charts.lines("", {label: [(0, 1)], "B": []}),
+        charts.histogram("", [(label, 1)]),
+        charts.heat_map("", [[1]], [label]),
+    ):
+        svg = ElementTree.fromstring(chart)
+        assert float(svg.get("font-size")) * 310 / float(svg.get("width")) >= 10
+
+
 def test_a_line_rises_with_its_values():
     chart = charts.lines("Rise", {"A": [(0, 1), (50, 2), (100, 4)]})
     low, middle, high = (float(dot.get("cy")) for dot in shapes(chart, "circle"))
