@@ -47,5 +47,5 @@ class SurveyResults:
         if low is not None and high is not None:
             found += f" (95% interval {low:.1f} to {high:.1f})"
         if not self.chosen.total:
-            return f"{found}, and the catalogue had no ratings to compare them with."
+            return f"{found}, and the catalogue had too few raters to compare them with."
         return f"{found}, against {self.chosen.mean:.1f} for songs that people chose to rate."

@@ -107,6 +107,8 @@ def _liking_question(study: Study, plan: Plan) -> str:
 def _chosen_stars(study: Study) -> list[int]:
     """The ratings that listeners chose to give in the pool, counted by the nearest star."""
     rated = Rating.objects.filter(item__in=pool_items(study).values("pk"), value__isnull=False)
+    if len(rated.values("listener").distinct()[:2]) < 2:  # The results become public.
+        return [0] * len(STARS)
     by_stars = rated.values_list(Floor(F("value") / 25 + 1.5)).annotate(Count("pk")).order_by()
     counts = dict(by_stars)
     return [counts.get(stars, 0) for stars in STARS]

@@ -147,6 +147,15 @@ def test_the_winner_goes_on_the_site_only_as_it_was_tested(quick, admin_client):
     assert Placement.objects.get(place="similar-songs").method == method
 
 
+def test_a_survey_never_publishes_the_ratings_of_one_listener(songs, client):
+    Rating.objects.exclude(listener=Rating.objects.earliest("pk").listener).update(value=None)
+    survey = Survey.objects.create(title="Rate", trial_count=10, participants_wanted=2)
+    states.prepare_now(survey, opens=True)
+    Survey.objects.update(state=Survey.State.CLOSED)
+    page = client.get(f"{survey.get_absolute_url()}results/")
+    assert page.context["results"].chosen.counts == [0] * 5
+
+
 def test_a_survey_sets_random_songs_beside_chosen_ratings(songs, visitor, admin_client):
     Rating.objects.filter(pk=Rating.objects.filter(value=75)[0].pk).update(value=None, plays=3)
     chosen = [0, 0, 0, *(Rating.objects.filter(value=value).count() for value in (75, 100))]
