@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from django.db import connection, transaction
 
 from catalog import names
-from catalog.bulk import batches
+from catalog.bulk import batches, id_list
 from catalog.models import Input, Item, Revision, Tag, TagVote, TagWeight
 from catalog.models.tags import FULL_WEIGHT
 
@@ -31,6 +31,12 @@ def tag_named(name: str) -> Tag:
     """The tag that a spelling or an alias means. A new name makes a new tag."""
     tag, _ = Tag.objects.get_or_create(key=names.tag_key(name), defaults={"name": name})
     return tag.merged_into or tag
+
+
+def free_keys(tag_ids: Collection[int]) -> None:
+    """Give tags keys that no name has, so that they can trade names within a transaction."""
+    for pk in tag_ids:
+        Tag.objects.filter(pk=pk).update(key=f"\n{pk}")
 
 
 def weights_of(item_ids: Collection[int]) -> dict[int, dict[int, float]]:
@@ -71,32 +77,36 @@ def tags_changed(item_ids: Iterable[int], *, by_hand: bool = False) -> None:
     """
     changed, albums = set(item_ids), set[int]()
     for batch in batches(changed):
-        for pk, kind, album in Item.objects.filter(pk__in=batch).values_list("pk", "kind", "album"):
+        for pk, kind, album in Item.objects.filter(pk__in=id_list(batch)).values_list(
+            "pk", "kind", "album"
+        ):
             albums.add(pk if kind == "album" else album or 0)
     for batch in batches(sorted(albums - {0})):
-        TagWeight.objects.filter(item__in=batch, derived__isnull=False).update(derived=None)
+        TagWeight.objects.filter(item__in=id_list(batch), derived__isnull=False).update(
+            derived=None
+        )
         with connection.cursor() as cursor:
             cursor.execute(_DERIVE.format(albums=", ".join(["%s"] * len(batch))), batch)
     for batch in batches(changed | albums):
-        TagWeight.objects.filter(item__in=batch, weight__isnull=True).delete()
+        TagWeight.objects.filter(item__in=id_list(batch), weight__isnull=True).delete()
     revision = Revision.bump(Input.TAGS)
     if by_hand:
         for batch in batches(changed | albums):
-            Item.objects.filter(pk__in=batch).update(tags_revision=revision)
+            Item.objects.filter(pk__in=id_list(batch)).update(tags_revision=revision)
 
 
 @transaction.atomic
 def set_ignored(tag_ids: Collection[int], ignored: bool) -> None:
     """Ignore tags or use them again. A song with only ignored tags counts as untagged."""
     for batch in batches(tag_ids):
-        Tag.objects.filter(pk__in=batch).update(ignored=ignored)
+        Tag.objects.filter(pk__in=id_list(batch)).update(ignored=ignored)
     tags_changed(songs_tagged(tag_ids))
 
 
 def songs_tagged(tag_ids: Iterable[int]) -> set[int]:
     """The songs through which these tags reach albums' derived weights."""
     on_songs = TagWeight.objects.filter(item__album__isnull=False).values_list("item", flat=True)
-    return {song for batch in batches(tag_ids) for song in on_songs.filter(tag__in=batch)}
+    return {song for batch in batches(tag_ids) for song in on_songs.filter(tag__in=id_list(batch))}
 
 
 @transaction.atomic

@@ -56,9 +56,15 @@ class TagAdmin(MergeableAdmin):
         return tagging.songs_tagged(rows.values_list("pk", flat=True))
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        alias = None
+        if change and (key := names.tag_key(obj.name)) != obj.key:
+            # Imports still use the old name. An alias that has the new one trades places with it.
+            alias = obj.aliases.filter(key=key).first() or Tag(merged_into=obj)
+            tagging.free_keys([alias.pk] if alias.pk else [])
         super().save_model(request, obj, form, change)
-        if change and names.tag_key(old_name := form.initial["name"]) != obj.key:
-            Tag.objects.create(name=old_name, merged_into=obj)  # Imports still use that name.
+        if alias:
+            alias.name = form.initial["name"]
+            alias.save()
         if change and "ignored" in form.changed_data:
             tagging.set_ignored([obj.pk], obj.ignored)
 

@@ -43,7 +43,8 @@ class Tag(models.Model):
         return f"/tags/{self.pk}/"
 
     def clean(self) -> None:
-        if other := Tag.objects.filter(key=names.tag_key(self.name)).exclude(pk=self.pk).first():
+        other = Tag.objects.filter(key=names.tag_key(self.name)).first()
+        if other and self.pk != (other.merged_into_id or other.pk):
             raise ValidationError({"name": f"This is a spelling of the tag “{other}”."})
 
 

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import Model, QuerySet
 
 from catalog.bulk import insert_rows
-from catalog.models import TagWeight
+from catalog.models import Tag, TagWeight
 from segue.models import Edit, Subject
 
 Key = tuple[Any, ...]
@@ -73,6 +73,8 @@ class Recording:
                     continue
                 if old and new:
                     differing = [column for column in old if old[column] != new[column]]
+                    if rows.model is Tag and "merged_into_id" in differing:
+                        differing.append("key")  # An alias can trade names with its tag later.
                     old, new = (
                         {column: side[column] for column in differing} for side in (old, new)
                     )

@@ -34,7 +34,7 @@ MOST_MERGED = 50
 
 def _merge_tags(record: Recording, winner: Tag, loser: Tag) -> None:
     both = [winner.pk, loser.pk]
-    record.watch(Tag.objects.filter(Q(pk__in=both) | Q(merged_into__in=both)), "merged_into_id")
+    record.watch(Tag.objects.filter(Q(pk__in=both) | Q(merged_into__in=both)))
     record.watch(TagWeight.objects.filter(tag__in=both))
     record.watch(TagVote.objects.filter(tag__in=both))
     tagging.merge_tags(winner, loser)

@@ -138,6 +138,9 @@ class _Plan:
     def carry_out(self) -> None:
         for batch in batches(self.added):
             self.model._base_manager.filter(pk__in=batch).delete()
+        if self.model is Tag:
+            renamed = (keys for values, keys in self.updated.items() if "key" in json.loads(values))
+            tagging.free_keys([pk for keys in renamed for (pk,) in keys])
         for values, keys in self.updated.items():
             _update(self.model, keys, json.loads(values))
         self.model._base_manager.bulk_create(self.deleted, batch_size=1000)
@@ -178,9 +181,12 @@ def _refuse_merged(model: type[Model], changes: list[Change]) -> None:
     if model in MERGEABLE:
         visible = {"hidden", "name", "title", "ignored"}
         ids.append((model, [c.key[0] for c in changes if visible & set(c.before or ())]))
+    # An alias that traded names with its tag was one already.
+    renamed = [c.key[0] for c in changes if model is Tag and "name" in (c.before or ())]
     for target, pks in ids:
         for batch in batches(set(pks)) if target in MERGEABLE else ():
-            if row := target.objects.filter(pk__in=batch, merged_into__isnull=False).first():
+            merged = target.objects.filter(pk__in=batch, merged_into__isnull=False)
+            if row := merged.exclude(merged_into__in=renamed).first():
                 raise UndoError(f"“{row}” has been merged since. Undo the merge first.")
 
 

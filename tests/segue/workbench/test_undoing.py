@@ -6,7 +6,7 @@ from catalog import tagging
 from catalog.admin.links import admin_url, list_url
 from catalog.models import Album, Artist, AudioFile, Play, Rating, Revision, Song, Tag, TagVote
 from segue.models import Edit
-from tests.editing import act, everything, import_rows, save, staff, tags_of, undo
+from tests.editing import act, everything, import_rows, open_form, save, staff, tags_of, undo
 from tests.factories import make_album, make_ratings, make_song
 
 
@@ -82,6 +82,26 @@ def test_a_whole_days_edits_can_be_undone_from_the_last_to_the_first(editor, alb
     for edit in Edit.objects.order_by("-pk"):
         assert undo(editor, edit).startswith("Undone")
     assert everything() == before
+
+
+def test_a_tag_trades_names_with_its_own_alias_and_both_steps_can_be_undone(editor, albums):
+    apart, winner = everything(), tag("rock")
+    merge(editor, Tag, winner, tag("live"))
+    merged, merging = everything(), Edit.objects.get()
+    save(editor, winner, name="Live")
+    assert tagging.tag_named("rock") == tag("Live") == winner
+    assert "Live" in tags_of(albums[0])
+    assert undo(editor, merging).endswith("has changed since. Undo that change first.")
+    assert undo(editor).startswith("Undone")
+    assert everything() == merged
+    assert undo(editor).startswith("Undone")
+    assert everything() == apart
+
+
+def test_a_tag_cannot_take_the_name_of_another_tags_alias(editor, albums):
+    merge(editor, Tag, tag("rock"), tag("live"))
+    refused = open_form(editor, tag("jazz")).post(None, name="live")
+    assert "This is a spelling of the tag" in refused.response.text
 
 
 def test_the_history_says_who_did_what_and_who_undid_it(editor, albums):
