@@ -17,14 +17,13 @@ from similarity.models import Place
 
 NEW_IN = 12
 FIRST_TAGS = 18
-CONTENDERS = 12
 INVITATIONS = 3
 
 
 def home(request: HttpRequest) -> HttpResponse:
     albums = list(newest(Kind.ALBUM)[:NEW_IN])
     songs = [] if albums else list(newest(Kind.SONG)[:NEW_IN])
-    featured = _record_of_the_day(albums[0].pk) if albums else None
+    featured = _record_of_the_day(albums[-1].pk) if albums else None
     context = {
         "albums": albums,
         "songs": songs,
@@ -39,10 +38,13 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def _record_of_the_day(last_id: int) -> Item | None:
-    """The album with the fullest list among a few that the date picks. Popularity plays no part."""
+    """The album with the fullest list among a few that the date picks. Popularity plays no part.
+
+    They start no later than `last_id`, the oldest of the new albums, so that there are enough.
+    """
     albums = Album.objects.visible().select_related("artist").order_by("pk")
     first_id = albums.values_list("pk", flat=True).first() or last_id
     start = Random(timezone.localdate().toordinal()).randint(min(first_id, last_id), last_id)
-    contenders = {album.pk: album for album in albums.filter(pk__gte=start)[:CONTENDERS]}
+    contenders = {album.pk: album for album in albums.filter(pk__gte=start)[:NEW_IN]}
     lists = dict(neighbor_lists(placed_methods()[Place.SIMILAR_ALBUMS], contenders))
     return max(contenders.values(), key=lambda album: len(lists[album.pk]), default=None)
