@@ -7,6 +7,7 @@ function enliven(chooser) {
   const options = () => [...list.querySelectorAll("[role=option]")];
   let active = 0;
   let loading = Promise.resolve();
+  let entered = false; // Enter is waiting for the suggestions, wherever the focus has gone since.
 
   function show(open) {
     list.hidden = !open;
@@ -31,7 +32,7 @@ function enliven(chooser) {
     if ("known" in chooser.dataset) query.set("known", "");
     const response = await fetch(`${chooser.dataset.source}?${query}`).catch(() => null);
     const found = response?.ok && !response.redirected ? await response.text() : "";
-    if (input.value !== typed || document.activeElement !== input) return;
+    if (input.value !== typed || !(entered || document.activeElement === input)) return;
     list.innerHTML = found;
     show(Boolean(found));
     activate(0);
@@ -59,8 +60,11 @@ function enliven(chooser) {
       show(false);
     } else if (event.key === "Enter" && !event.isComposing) {
       event.preventDefault();
+      const typed = input.value;
+      entered = true;
       await loading; // A quick typist means what was typed, and not what is still shown.
-      if (options()[active]) choose(options()[active]);
+      entered = false;
+      if (input.value === typed && options()[active]) choose(options()[active]);
     }
   });
   list.addEventListener("mousedown", (event) => event.preventDefault()); // Keep the focus.

@@ -76,6 +76,17 @@ def test_an_editor_previews_saves_and_undoes(bench, album):
     expect(first_neighbour(page)).to_contain_text("Rock 2")
 
 
+def test_a_tag_is_added_though_the_editor_moves_on_before_its_suggestions_come(bench):
+    page, held = bench, []
+    page.route("**/suggest/*", lambda route: held.append(route))
+    page.get_by_role("combobox", name="Add a tag").fill("ja")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Remove live").click()
+    expect(origin(page, "live")).to_have_text("removed")
+    held.pop().continue_()
+    expect(origin(page, "jazz")).to_have_text("edited")
+
+
 def test_a_clash_keeps_the_editors_unsaved_work(bench, album):
     page = bench
     page.get_by_role("slider", name="Weight of rock").fill("12")
