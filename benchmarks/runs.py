@@ -1,11 +1,16 @@
 """Commands that compute and export lists, from process start to exit."""
 
-from benchmarks.harness import Bench, report, run_python
+import os
+import shutil
+import sys
+from functools import partial
+from pathlib import Path
+
+from benchmarks.harness import CATALOGUES, Bench, Home, report, run_python, seconds
 
 RUNS = [
     ("small", "album-tags"),
     ("small", "song-ratings"),
-    ("large", "album-tags"),
     ("paper", "song-ratings"),
     ("ten-million", "song-ratings"),
     ("large", "album-ratings"),
@@ -20,7 +25,46 @@ def main(bench: Bench) -> None:
         costs = sorted(home.segue("recompute", "--force", method) for _ in range(3))
         report(f"recompute {method}, {catalogue} catalogue", costs[1])
     large = bench.catalogue("large")
+    _beside_peers(large, bench.scaled(CATALOGUES["large"].albums))
     report(
         "recompute album-tags, large catalogue, unchanged", large.segue("recompute", "album-tags")
     )
     report("export album-tags, large catalogue", large.segue("export", "album-tags"))
+    if bench.data:
+        _first_run(bench, *sorted(bench.data.glob("mtg-jamendo/*.tsv")))
+
+
+def _beside_peers(home: Home, albums: int) -> None:
+    """The whole command, in turns with the peers' cosine of the same weights in memory."""
+    costs, peers = [], []
+    for _ in range(3):
+        costs.append(home.segue("recompute", "--force", "album-tags"))
+        # In a process of its own, since a child's peak memory starts from its parent's.
+        peers.append(float(run_python("-m", __name__, albums).output))
+    cost, peer = sorted(costs)[1], sorted(peers)[1]
+    report("recompute album-tags, large catalogue", cost)
+    report("  the fastest peer, in memory", f"{peer:.2f} s: {peer / cost.seconds:.1f}× as long")
+
+
+def _first_run(bench: Bench, *files: Path) -> None:
+    compiled = bench.work / "compiled"
+    shutil.rmtree(compiled, ignore_errors=True)
+    os.environ["NUMBA_CACHE_DIR"] = str(compiled)
+    for start in ("nothing compiled", "kernels compiled"):
+        home = bench.empty_home("jamendo")
+        first, second = home.segue("import", *files).seconds, home.segue("recompute").seconds
+        figures = f"{first:.1f} s + {second:.1f} s = {first + second:.1f} s"
+        report(f"import MTG-Jamendo and recompute, {start}", figures)
+
+
+def _fastest_peer(albums: int) -> float:
+    from scipy import sparse
+
+    from benchmarks import kernels, synthetic
+
+    matrix = sparse.csr_matrix(synthetic.tag_weights(albums))
+    return min(seconds(partial(peer, matrix)) for peer in kernels.PEERS.values())
+
+
+if __name__ == "__main__":
+    print(_fastest_peer(int(sys.argv[1])))
