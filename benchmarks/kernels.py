@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from time import sleep
 
 import numpy as np
 import similaripy
@@ -55,13 +56,19 @@ def main(bench: Bench) -> None:
         for ranker in rankers.values():
             ranker(matrix[:200])
         # Taking turns spreads any change in the machine's speed over all of them.
-        rounds = [[seconds(partial(rank, matrix)) for rank in rankers.values()] for _ in range(3)]
+        count = 3 if matrix.nnz > 200_000 else 15
+        rounds = [[_timed(rank, matrix) for rank in rankers.values()] for _ in range(count)]
         times = dict(zip(rankers, map(statistics.median, zip(*rounds, strict=True)), strict=True))
         lead = min(times[peer] for peer in PEERS) / times["Segue"]
         figures = ", ".join(f"{name} {time:.3g} s" for name, time in times.items())
         report(
             f"{label}: {matrix.shape[0]:,} items, {matrix.nnz:,} values", f"{lead:.1f}× ({figures})"
         )
+
+
+def _timed(rank: Ranker, matrix: sparse.csr_matrix) -> float:
+    sleep(0.1)  # The threads of the one before go on spinning for a while.
+    return seconds(partial(rank, matrix))
 
 
 def _generated(bench: Bench) -> Iterator[tuple[str, Ranker, sparse.csr_array]]:

@@ -16,7 +16,7 @@ from scipy import sparse
 from similarity.engine.arrays import Floats, Ints, Longs
 
 BLOCK = 64
-"""Slots are judged crowded or not, and later tested against the heap, this many at a time."""
+"""Slots are judged crowded or not, and later tested against the floor, this many at a time."""
 CROWDED = 24
 SCATTERED = -1
 SEGMENT = np.dtype([("tile", "i4"), ("first", "i4"), ("start", "u4"), ("stop", "u4")], align=True)

@@ -4,6 +4,7 @@ Numba's cache does not notice an edit here: touch kernel.py after one.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
@@ -34,34 +35,54 @@ def prefetch(typing: Any, array: Any, at: Any) -> Any:
     return types.void(array, types.intp), generate
 
 
-@intrinsic
-def above(typing: Any, array: Any, start: Any, least: Any) -> Any:
-    """above(array, start, least): a bit for each of BLOCK numbers from `start` that is greater.
-
-    `least` is a float64. It is first converted to the array's type, saturating if that is int32.
-    """
+def _comparison(array: Any, least: Any, lanes: int) -> Any:
+    """Code that folds a block into `lanes` maxima, and gives a bit for each above `least`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        vector = ir.VectorType(context.get_value_type(array.dtype), BLOCK)
-        values = builder.load(_address(context, builder, array, arguments, vector), align=4)
-        limit, whole = arguments[2], array.dtype == types.int32
-        if whole:
-            most = limit.type(2**31 - 1)
-            limit = builder.select(builder.fcmp_ordered("<", limit, most), limit, most)
-        limit = context.cast(builder, limit, types.float64, array.dtype)
+        vector = ir.VectorType(context.get_value_type(array.dtype), lanes)
+        whole = array.dtype in types.integer_domain
+        greater = partial(builder.icmp_signed if whole else builder.fcmp_ordered, ">")
+        address = _address(context, builder, array, arguments, vector)
+        parts = (builder.gep(address, [cgutils.int32_t(n)]) for n in range(BLOCK // lanes))
+        values, *others = (builder.load(part, align=4) for part in parts)
+        for other in others:
+            values = builder.select(greater(other, values), other, values)
+        limit = context.cast(builder, arguments[2], least, array.dtype)
         first = builder.insert_element(vector(ir.Undefined), limit, cgutils.int32_t(0))
-        limits = builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, BLOCK)(None))
-        compare = builder.icmp_signed if whole else builder.fcmp_ordered
-        return builder.bitcast(compare(">", values, limits), ir.IntType(BLOCK))
+        limits = builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, lanes)(None))
+        bits = builder.bitcast(greater(values, limits), ir.IntType(lanes))
+        return bits if lanes == BLOCK else builder.icmp_unsigned("!=", bits, bits.type(0))
 
-    return types.uint64(array, types.intp, types.float64), generate
+    return generate
+
+
+@intrinsic
+def above(typing: Any, array: Any, start: Any, least: Any) -> Any:
+    """above(array, start, least): a bit for each of BLOCK numbers from `start` that is greater."""
+    return types.uint64(array, types.intp, least), _comparison(array, least, BLOCK)
+
+
+@intrinsic
+def any_above(typing: Any, array: Any, start: Any, least: Any) -> Any:
+    """any_above(array, start, least): whether `above` would set any bit, in fewer steps."""
+    return types.boolean(array, types.intp, least), _comparison(array, least, 16)
+
+
+@intrinsic
+def bit_count(typing: Any, bits: Any) -> Any:
+    """bit_count(bits): how many bits are set."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.uint64), generate
 
 
 @intrinsic
 def lowest_bit(typing: Any, bits: Any) -> Any:
-    """lowest_bit(bits): the place of the lowest bit that is set."""
+    """lowest_bit(bits): the place of the lowest bit that is set, or 64."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], cgutils.true_bit)
+        return builder.cttz(arguments[0], cgutils.false_bit)
 
     return types.int64(types.uint64), generate

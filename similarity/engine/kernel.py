@@ -27,12 +27,13 @@ from numpy.typing import NDArray
 
 from similarity.engine.arrays import Floats, Ints, Longs
 from similarity.engine.index import BLOCK, SCATTERED, Index
-from similarity.engine.instructions import above, lowest_bit, prefetch
+from similarity.engine.instructions import above, any_above, bit_count, lowest_bit, prefetch
 from similarity.engine.layout import (
+    AT_ONCE,
     TAG_SCORE,
     Fans,
     Formula,
-    Heap,
+    Pool,
     Records,
     Rows,
     Scoring,
@@ -44,18 +45,25 @@ from similarity.engine.ranking import ENOUGH_FANS, VERSION, Identity, Ranking
 Number = Any  # A machine number inside compiled code, which mypy cannot follow.
 Function = TypeVar("Function", bound=Callable[..., Any])
 ONE = uint64(1)
+MOST_NEEDED = 2.0**31 - 1
+NO_KEY = -(2**63)
 UNSUPPORTED = 0xFFFFFFFF
 """In place of the fans of an entry that may not be shown."""
 
 
-def compiled(function: Function) -> Function:
+def compiled(function: Function, *, inlined: bool = True) -> Function:
     # Nothing here allocates. Without reference counts, threads do not contend for shared arrays.
     options: dict[str, Any] = {"_nrt": False, "fastmath": {"contract"}, "error_model": "numpy"}
     if function.__name__.startswith("_"):
-        options |= {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+        options |= {"forceinline": inlined, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     else:
         options |= {"cache": True, "nogil": True}
     return cast(Function, njit(**options)(function))
+
+
+def compiled_apart(function: Function) -> Function:
+    """For a tight loop, which needs registers that its caller would otherwise hold."""
+    return compiled(function, inlined=False)
 
 
 # Formulas
@@ -128,7 +136,7 @@ def _term(
     return formula.terms[at + shift]
 
 
-@compiled
+@compiled_apart
 def _add_tile(
     index: Index, formula: Formula | None, cursors: Records, tile: int, sums: NDArray[Any]
 ) -> bool:
@@ -159,12 +167,6 @@ def _add_tile(
 
 
 @compiled
-def _needed(bounds: Records, block: Number, floor: float, per_unit: float) -> Number:
-    bound = bounds[uint64(block)]
-    return max((floor - bound.offset) * bound.reach * per_unit, 0.0)
-
-
-@compiled
 def _sift(
     scoring: Scoring,
     base: int,
@@ -175,22 +177,25 @@ def _sift(
     scratch: Scratch,
 ) -> Number:
     """Gather and count the slots whose sums could reach the floor, by their block's bounds."""
-    bounds, marks = scoring.bounds[base // BLOCK :], scratch.marks
+    bounds, needs, marks = scoring.bounds[base // BLOCK :], scratch.needs, scratch.marks
+    blocks = range(uint64(start // BLOCK), uint64(stop // BLOCK))
+    for block in blocks:
+        needed = (floor - bounds[block].offset) * bounds[block].reach * per_unit
+        needs[block] = min(max(needed, 0.0), MOST_NEEDED)
     marked = count = uint64(0)
-    for block in range(start // BLOCK, stop // BLOCK):  # No branch, as none could be predicted.
-        needed = _needed(bounds, block, floor, per_unit)
+    for block in blocks:  # No branch, as none could be predicted.
         marks[marked] = block
-        marked += uint64(above(scratch.sums, block * BLOCK, needed) != 0)
-    for mark in range(marked):
-        first = marks[mark] * BLOCK
-        bits = above(scratch.sums, first, _needed(bounds, marks[mark], floor, per_unit))
-        while bits:
-            slot = first + lowest_bit(bits)
-            prefetch(scoring.candidates, base + slot)
-            scratch.hopefuls[count] = slot
-            bits &= bits - ONE
-            count += ONE
-    return count
+        marked += uint64(any_above(scratch.sums, int64(block) * BLOCK, needs[block]))
+    for block in marks[:marked]:
+        first = block * BLOCK
+        bits = above(scratch.sums, first, needs[block])
+        at, count = count, count + uint64(bit_count(bits))
+        while at < count:
+            for _ in range(AT_ONCE):
+                scratch.hopefuls[at] = first + lowest_bit(bits)
+                bits &= bits - ONE
+                at += ONE
+    return int64(count)
 
 
 # Selecting
@@ -217,82 +222,116 @@ def _score(key: Number) -> Number:
 
 
 @compiled
-def _floor(heap: Heap) -> Number:
-    """No score at or below this can enter the heap, even once it is rounded to float32."""
-    worst = np.float64(_score(heap.keys[0]))
+def _floor(bar: Number) -> Number:
+    """No score at or below this can pass the bar, even once it is rounded to float32."""
+    worst = np.float64(_score(bar))
     return worst - 2e-7 * abs(worst) - 1e-12
 
 
 @compiled
-def _empty(heap: Heap, least: float) -> None:
-    heap.keys[:] = _key(least, ONE, ONE) | 0xFFFFFFFF
-    heap.entries[:] = -1
+def _bar(least: float) -> Number:
+    """A key that only scores above `least` can pass."""
+    return _key(least, ONE, ONE) | 0xFFFFFFFF
 
 
 @compiled
-def _entry(row: Number, fans: Number) -> Number:
-    return int64(row) << 32 | fans
+def _offer(pool: Pool, held: Number, bar: Number, key: Number, row: Number, fans: Number) -> Number:
+    """Add an entry if its key passes the bar, with no branch. Returns how many are held."""
+    pool.keys[uint64(held)], pool.entries[uint64(held)] = key, int64(row) << 32 | fans
+    return held + (key > bar)
 
 
 @compiled
-def _sink(heap: Heap, size: int, key: Number, entry: Number) -> None:
-    """Replace the worst of the heap's first `size` entries."""
-    keys, entries = heap.keys, heap.entries
-    at, child, last = uint64(0), ONE, uint64(size - 1)
-    while child <= last:
-        child += uint64(keys[min(child + ONE, last)] < keys[child])
-        if keys[child] >= key:
-            break
-        keys[at], entries[at] = keys[child], entries[child]
-        at, child = child, child + child + ONE
-    keys[at], entries[at] = key, entry
+def _better(keys: Longs, stop: Number, key: Number) -> Number:
+    count = 0
+    for first in range(0, stop, BLOCK):
+        count += bit_count(above(keys, first, key))
+    return count
 
 
 @compiled
-def _has_room(heap: Heap, groups: Ints, row: Number) -> Number:
-    room = heap.room
+def _prune(pool: Pool, held: Number) -> Number:
+    """Move the pool's best to its front, and return the worst key among them."""
+    keys, entries, size = pool.keys, pool.entries, len(pool.order)
+    keys[held:] = NO_KEY
+    low, bar, ties = NO_KEY, -1 - NO_KEY, 0
+    for step in range(len(keys)):
+        pivot = keys[uint64(step * 37 & len(keys) - 1)]  # Out of turn, as they may be sorted.
+        if (low < pivot) & (pivot < bar):
+            better = _better(keys, len(keys), pivot)
+            low, bar, ties = (pivot, bar, ties) if better >= size else (low, pivot, size - better)
+            if ties == 1:
+                break
+    kept = uint64(0)
+    for at in range(held):
+        key = keys[kept] = keys[at]
+        entries[kept] = entries[at]
+        kept += uint64((key > bar) | (key == bar) & (ties > 0))
+        ties -= key == bar
+    return bar
+
+
+@compiled
+def _sort(pool: Pool, held: Number, groups: Ints) -> None:
+    """Note in `order` where the best entries are. An entry's place is the number that beat it."""
+    keys, order = pool.keys, pool.order[:held]
+    if held > len(order):
+        _prune(pool, held)
+    keys[len(order) :] = NO_KEY
+    order[:] = -1
+    for at in range(len(order)):
+        prefetch(groups, (pool.entries[at] >> 32) * groups.shape[1])
+        place = uint64(_better(keys, len(order), keys[at]))
+        while order[place] >= 0:  # Two pairs can share a hash.
+            place += ONE
+        order[place] = at
+
+
+@compiled
+def _may_show(pool: Pool, groups: Ints, row: Number, fans: Number) -> Number:
+    """Whether an entry has enough fans, and room in each of its groups."""
+    if fans == UNSUPPORTED:
+        return False
+    room = pool.room
     return room[groups[row, 0]] > 0 and room[groups[row, 1]] > 0 and room[groups[row, 2]] > 0
 
 
 @compiled
-def _record(heap: Heap, groups: Ints, own: Number, picky: Number, out: Ranking, at: Number) -> bool:
-    """Write the heap to row `at` of the ranking, and say whether that row is finished.
+def _record(
+    pool: Pool, held: Number, groups: Ints, own: Number, picky: Number, out: Ranking, at: Number
+) -> bool:
+    """Write the pool's best to row `at` of the ranking, and say whether that row is finished.
 
     The first pass gives the plain ranking. The shown list takes entries best first while their
     groups have room. If it is still short, a picky pass gathers only those that can yet be shown.
     """
-    keys, entries = heap.keys, heap.entries
-    for last in range(len(keys) - 1, 0, -1):
-        prefetch(groups, (entries[0] >> 32) * groups.shape[1])
-        key, entry = keys[last], entries[last]
-        keys[last], entries[last] = keys[0], entries[0]
-        _sink(heap, last, key, entry)
+    _sort(pool, held, groups)
+    keys, entries, room, order = pool.keys, pool.entries, pool.room, pool.order[:held]
     if not picky:
-        for i in range(out.indices.shape[1]):
-            if entries[i] >= 0:
-                out.indices[at, i], out.scores[at, i] = entries[i] >> 32, _score(keys[i])
+        for place, i in enumerate(order[: out.indices.shape[1]]):
+            out.indices[at, place], out.scores[at, place] = entries[i] >> 32, _score(keys[i])
         if own >= 0:
-            heap.room[groups[own, VERSION]] -= 1
+            room[groups[own, VERSION]] -= 1
     shown, count = out.shown_indices[at], 0
     while count < len(shown) and shown[count] >= 0:
         count += 1
-    for i in range(len(keys)):
+    for i in order:
         row, fans = entries[i] >> 32, entries[i] & UNSUPPORTED
-        if row < 0 or count == len(shown):
+        if count == len(shown):
             break
-        if fans != UNSUPPORTED and _has_room(heap, groups, row):
+        if _may_show(pool, groups, row, fans):
             shown[count], out.shown_scores[at, count] = row, _score(keys[i])
             out.shown_fans[at, count] = fans
             count += 1
             for group in groups[row]:
-                heap.room[group] -= 1
-    if count < len(shown) and entries[-1] >= 0:
+                room[group] -= 1
+    if count < len(shown) and len(order) == len(pool.order):
         return False
     for row in shown[:count]:
         for group in groups[row]:
-            heap.room[group] += 1
+            room[group] += 1
     if own >= 0:
-        heap.room[groups[own, VERSION]] += 1
+        room[groups[own, VERSION]] += 1
     return True
 
 
@@ -308,7 +347,7 @@ def rank_by_index(
     groups: Ints,
     sources: Sources,
     chosen: Longs,
-    heap: Heap,
+    pool: Pool,
     scratch: Scratch,
     out: Ranking,
 ) -> None:
@@ -321,8 +360,7 @@ def rank_by_index(
         scale, offset = sources.scales[source], sources.offsets[source]
         picky = finished = False
         while not finished:
-            _empty(heap, scoring.least)
-            floor = (_floor(heap) - offset) / scale
+            held, bar = int64(0), _bar(scoring.least)
             cursors = scratch.cursors[: _start(index, sources.vectors, source, scratch.cursors)]
             if formula is not None:
                 _work_out_terms(index, formula, cursors, 1 / unit)
@@ -338,26 +376,26 @@ def rank_by_index(
                 stop = 0
                 while stop < size:  # In growing spans, since the floor rises fastest at first.
                     start, stop = stop, min(size, 2 * stop + base + 4 * BLOCK)
+                    floor = (_floor(bar) - offset) * (1 / scale)
                     hopefuls = _sift(scoring, base, start, stop, floor, 1 / unit, scratch)
-                    for slot in scratch.hopefuls[:hopefuls]:
-                        candidate = scoring.candidates[uint64(base + slot)]
-                        part = scratch.sums[slot] * unit * candidate.scale + candidate.offset
-                        if part < floor or candidate.row == own:
-                            continue
-                        count = 0
-                        if fans is not None:
-                            count = int(fans.counts[slot])
-                            count = count if count >= ENOUGH_FANS else UNSUPPORTED
-                        if picky and (
-                            count == UNSUPPORTED or not _has_room(heap, groups, candidate.row)
-                        ):
-                            continue
-                        key = _key(part * scale + offset, seed, candidate.seed)
-                        if key > heap.keys[0]:
-                            _sink(heap, len(heap.keys), key, _entry(candidate.row, count))
-                            floor = (_floor(heap) - offset) * (1 / scale)
+                    last = 0
+                    while last < hopefuls:  # As many at a time as the pool is sure to hold.
+                        first, last = last, min(hopefuls, last + len(pool.keys) - held)
+                        for slot in scratch.hopefuls[first:last]:
+                            candidate = scoring.candidates[uint64(base + slot)]
+                            row, count = candidate.row, 0
+                            if fans is not None:
+                                count = int(fans.counts[slot])
+                                count = count if count >= ENOUGH_FANS else UNSUPPORTED
+                            if row == own or (picky and not _may_show(pool, groups, row, count)):
+                                continue
+                            part = scratch.sums[slot] * unit * candidate.scale + candidate.offset
+                            key = _key(part * scale + offset, seed, candidate.seed)
+                            held = _offer(pool, held, bar, key, row, count)
+                        if 4 * held >= 3 * len(pool.keys):
+                            held, bar = len(pool.order), _prune(pool, held)
                 scratch.sums[:size] = 0
-            finished = _record(heap, groups, own, picky, out, source)
+            finished = _record(pool, held, groups, own, picky, out, source)
             picky = True
 
 
@@ -367,7 +405,7 @@ def rank_by_scores(
     listed: tuple[Ints, Ints, NDArray[np.bool_]] | None,
     identity: Identity,
     rows: Ints,
-    heap: Heap,
+    pool: Pool,
     out: Ranking,
 ) -> None:
     """Rank scores that are already known. `selection.select` describes the arguments."""
@@ -375,8 +413,8 @@ def rank_by_scores(
     for source, own in enumerate(rows):
         picky = finished = False
         while not finished:
-            _empty(heap, -np.inf)
-            floor, known = _floor(heap), scores[source]
+            held, bar = int64(0), _bar(-np.inf)
+            floor, known = _floor(bar), scores[source]
             for first in range(0, width, BLOCK):
                 whole = first + BLOCK <= width
                 bits = above(known, first, floor) if whole else (ONE << uint64(width - first)) - ONE
@@ -389,13 +427,12 @@ def rank_by_scores(
                         count = listed[1][source, at] if listed[2][source, at] else UNSUPPORTED
                     if not known[at] > floor or row < 0 or row == own:
                         continue
-                    if picky and (
-                        count == UNSUPPORTED or not _has_room(heap, identity.groups, row)
-                    ):
+                    if picky and not _may_show(pool, identity.groups, row, count):
                         continue
                     key = _key(np.float64(known[at]), identity.seeds[own], identity.seeds[row])
-                    if key > heap.keys[0]:
-                        _sink(heap, len(heap.keys), key, _entry(row, count))
-                        floor = _floor(heap)
-            finished = _record(heap, identity.groups, own, picky, out, source)
+                    held = _offer(pool, held, bar, key, row, count)
+                    if held == len(pool.keys):
+                        held, bar = len(pool.order), _prune(pool, held)
+                        floor = _floor(bar)
+            finished = _record(pool, held, identity.groups, own, picky, out, source)
             picky = True

@@ -10,6 +10,8 @@ from similarity.engine.index import Index
 
 Records = NDArray[Any]
 TAG_SCORE, TAG_DRAFT = range(2)
+AT_ONCE = 4
+"""Hopefuls are written this many at a time, which spares a branch and may overshoot."""
 
 CANDIDATE = np.dtype([("scale", "f8"), ("offset", "f8"), ("seed", "u8"), ("row", "i8")], align=True)
 BOUND = np.dtype([("reach", "f8"), ("offset", "f8")], align=True)
@@ -62,16 +64,18 @@ class Fans(NamedTuple):
     counts: Ints = np.zeros(0, np.int32)
 
 
-class Heap(NamedTuple):
-    """The best candidates so far, worst at the root."""
+class Pool(NamedTuple):
+    """Candidates that may be among the best, in no order. It is pruned whenever it fills."""
 
-    keys: Longs
-    entries: Longs  # The row and then the fans, or -1 in an empty place.
+    keys: Longs  # A power of two of them, in whole blocks.
+    entries: Longs  # The row and then the fans.
+    order: Ints  # A place for each entry that pruning keeps.
     room: Ints  # How many more entries each artist, album and version may have in the list.
 
 
 class Scratch(NamedTuple):
     sums: Ints | Doubles  # One for each slot of a tile.
+    needs: Ints | Doubles  # For each block, the sum that a hopeful must pass.
     marks: NDArray[np.uint16]  # The blocks that have hopefuls.
     hopefuls: NDArray[np.uint16]
     cursors: Records

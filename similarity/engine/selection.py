@@ -1,7 +1,9 @@
 """Calling the kernel: from an index or from known scores to a `Ranking`."""
 
+from typing import Any
+
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 from scipy import sparse
 
 from similarity.engine import kernel
@@ -9,12 +11,13 @@ from similarity.engine.arrays import Doubles, Floats, Ints, Longs, Seeds
 from similarity.engine.cores import core_count, on_all_cores
 from similarity.engine.index import BLOCK, Index
 from similarity.engine.layout import (
+    AT_ONCE,
     BOUND,
     CANDIDATE,
     CURSOR,
     Fans,
     Formula,
-    Heap,
+    Pool,
     Records,
     Rows,
     Scoring,
@@ -23,6 +26,7 @@ from similarity.engine.layout import (
 )
 from similarity.engine.ranking import Identity, Ranking, Showing
 
+CACHE_LINE = 64
 SPARE = 14
 """Candidates gathered beyond k, so that most shown lists fill in one pass. Changes only speed."""
 
@@ -75,28 +79,27 @@ def search(
 
     def rank(chosen: Longs) -> None:
         whole = formula or index.values.dtype == np.int8
-        sums = np.zeros(slots, np.int32) if whole else np.zeros(slots)
+        sums = _own(slots, np.int32 if whole else np.float64)
         kernel.rank_by_index(
             index,
             formula and formula._replace(terms=np.empty(len(index.values), np.int32)),
-            fans and fans._replace(cursors=_cursors(fans.likes), counts=np.empty(slots, np.int32)),
+            fans and fans._replace(cursors=_cursors(fans.likes), counts=_own(slots, np.int32)),
             scoring,
             identity.groups,
             sources,
             chosen,
-            _heap(identity, k, showing),
+            _pool(identity, k, showing),
             Scratch(
                 sums,
-                np.empty(slots // BLOCK, np.uint16),
-                np.empty(slots, np.uint16),
+                _own(slots // BLOCK, sums.dtype),
+                _own(slots // BLOCK, np.uint16),
+                _own(slots + AT_ONCE, np.uint16),
                 _cursors(sources.vectors),
             ),
             out,
         )
 
-    count = len(sources.rows)
-    pieces = min(count // 16 + 1, core_count() * 8)
-    on_all_cores(rank, np.array_split(np.arange(count), pieces))
+    on_all_cores(rank, _dealt(len(sources.rows)))
     return out
 
 
@@ -114,14 +117,30 @@ def select(
     the candidates' rows (-1 for none, nobody twice), their fans, and whether each may be shown.
     A score of -inf or NaN is never listed. `identity` is already `under(showing)`.
     """
-    heap = _heap(identity, out.indices.shape[1], showing)
-    kernel.rank_by_scores(np.ascontiguousarray(scores), listed, identity, rows, heap, out)
+    pool = _pool(identity, out.indices.shape[1], showing)
+    kernel.rank_by_scores(np.ascontiguousarray(scores), listed, identity, rows, pool, out)
 
 
-def _heap(identity: Identity, k: int, showing: Showing) -> Heap:
+def _dealt(sources: int) -> list[Longs]:
+    """Shares of like cost, dealt 16 sources at a time. They are few, as each call takes a while."""
+    shares = min(sources // 16 + 1, core_count() * min(sources // 8192 + 1, 8))
+    owners = np.arange(sources) // 16 % shares
+    return [np.flatnonzero(owners == share) for share in range(shares)]
+
+
+def _pool(identity: Identity, k: int, showing: Showing) -> Pool:
     size = k if showing is Showing.NONE else k + SPARE
-    return Heap(np.empty(size, np.int64), np.empty(size, np.int64), identity.limits.copy())
+    keys, entries = _own(2 * max(BLOCK, 1 << (2 * size - 1).bit_length()), np.int64).reshape(2, -1)
+    return Pool(keys, entries, _own(size, np.int32), identity.limits.copy())
 
 
 def _cursors(rows: Rows) -> Records:
-    return np.zeros(np.diff(rows.starts).max(initial=0), CURSOR)
+    return _own(int(np.diff(rows.starts).max(initial=0)), CURSOR)
+
+
+def _own(size: int, dtype: DTypeLike) -> NDArray[Any]:
+    """Zeros on cache lines of their own, which no thread shares and no vector straddles."""
+    length = size * np.dtype(dtype).itemsize
+    padded = np.zeros(length + 3 * CACHE_LINE, np.uint8)
+    start = CACHE_LINE + -padded.ctypes.data % CACHE_LINE
+    return padded[start : start + length].view(dtype)

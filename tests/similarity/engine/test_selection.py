@@ -124,3 +124,17 @@ def test_known_scores_are_selected_as_the_kernel_selects_its_own(from_candidates
     select(scores, snapshot.ids, snapshot.identity, Showing.VARIED, out, candidates)
     expected = score.rank(prepared, snapshot.ids, 10, Showing.VARIED)
     assert [array.tolist() for array in out] == [array.tolist() for array in expected]
+
+
+@pytest.mark.parametrize("k", [1, 31, 32, 50, 64, 65, 300])
+@pytest.mark.parametrize("hashes", [1, 3, 1000])
+def test_the_best_are_kept_in_any_order_of_arrival_though_their_hashes_collide(k, hashes):
+    rng, blank = np.random.default_rng(k), Snapshot.blank(1000)
+    identity = replace(blank, seeds=blank.seeds[blank.ids % hashes]).identity
+    rising = np.sort(rng.integers(0, 40, 1000)).astype(np.float32)
+    scores = np.stack([rising, rising[::-1], rng.permutation(rising), np.ones(1000, np.float32)])
+    out = Ranking.blank(4, k, Showing.NONE)
+    select(scores, blank.ids[:4], identity, Showing.NONE, out)
+    for source, (row, chosen) in enumerate(zip(scores, out.indices, strict=True)):
+        assert len(set(listed(chosen)) - {source}) == k
+        assert row[chosen].tolist() == sorted(np.delete(row, source), reverse=True)[:k]
