@@ -62,6 +62,7 @@ class Home:
             "DATABASE_URL": self.database_url,
             "CELERY_BROKER_URL": "",
             "SEGUE_STORAGE": "",
+            "PYTHONDONTWRITEBYTECODE": "",  # An installed Segue has its bytecode.
             "DJANGO_SETTINGS_MODULE": "segue.settings",
         }
 

@@ -3,11 +3,14 @@
 import os
 import shutil
 import sys
+import time
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from benchmarks.harness import CATALOGUES, Bench, Home, report, run_python, seconds
 
+PUBLISHED_AT = "print(Run.objects.latest('pk').finished_at.timestamp())"
 RUNS = [
     ("small", "album-tags"),
     ("small", "song-ratings"),
@@ -36,14 +39,17 @@ def main(bench: Bench) -> None:
 
 def _beside_peers(home: Home, albums: int) -> None:
     """The whole command, in turns with the peers' cosine of the same weights in memory."""
-    costs, peers = [], []
+    costs, published, peers = [], [], []
     for _ in range(3):
+        started = time.time()
         costs.append(home.segue("recompute", "--force", "album-tags"))
+        published.append(float(home.segue("shell", "-v0", "-c", PUBLISHED_AT).output) - started)
         # In a process of its own, since a child's peak memory starts from its parent's.
         peers.append(float(run_python("-m", __name__, albums).output))
-    cost, peer = sorted(costs)[1], sorted(peers)[1]
-    report("recompute album-tags, large catalogue", cost)
-    report("  the fastest peer, in memory", f"{peer:.2f} s: {peer / cost.seconds:.1f}× as long")
+    ours, peer = median(published), median(peers)
+    report("recompute album-tags, large catalogue", sorted(costs)[1])
+    report("  until it is published, before the old run is removed", f"{ours:.2f} s")
+    report("  the fastest peer, in memory", f"{peer:.2f} s: {peer / ours:.1f}× as long")
 
 
 def _first_run(bench: Bench, *files: Path) -> None:

@@ -11,7 +11,9 @@ from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
 from numpy.typing import NDArray
 
-ROWS_PER_READ = 1_000_000
+from catalog.threads import can_share_work, meanwhile
+
+ROWS_PER_READ = 200_000
 Element = TypeVar("Element")
 
 
@@ -54,10 +56,18 @@ def read_integers(rows: models.QuerySet[Any], *expressions: Any) -> list[NDArray
         f"c{i}": models.F(expression) if isinstance(expression, str) else expression
         for i, expression in enumerate(expressions)
     }
-    parts = []
-    for start in range(first, last + 1, ROWS_PER_READ):
-        part = rows.filter(pk__gte=start, pk__lt=start + ROWS_PER_READ).order_by().values(**named)
-        parts.append(_joined(*part.query.sql_with_params(), list(named)))
+
+    def read(starts: range) -> list[list[NDArray[np.int64]]]:
+        parts = (rows.filter(pk__gte=start, pk__lt=start + ROWS_PER_READ) for start in starts)
+        queries = (part.order_by().values(**named).query for part in parts)
+        return [_joined(*query.sql_with_params(), list(named)) for query in queries]
+
+    starts = range(first, last + 1, ROWS_PER_READ)
+    if (half := len(starts) // 2) and can_share_work():
+        with meanwhile(lambda: read(starts[half:])) as second:
+            parts = read(starts[:half]) + second.result()
+    else:
+        parts = read(starts)
     return [np.concatenate(column) for column in zip(*parts, strict=True)]
 
 

@@ -1,5 +1,6 @@
 """The `segue` command. It imports nothing heavy until it knows that there is work to do."""
 
+import gc
 import os
 import signal
 import sys
@@ -46,6 +47,7 @@ def main() -> None:
         if "--traceback" in arguments:
             raise
         sys.exit(f"segue: {_explained(error)}")
+    gc.freeze()  # Python would otherwise search every object for cycles as it exits.
 
 
 def _run(arguments: list[str]) -> None:

@@ -21,6 +21,8 @@ FEWEST_ROWS, MOST_ROWS = 1_000, 10_000
 """Enough shards to share among workers, each worth a message and brief to write."""
 
 _computing = threading.Lock()
+_ranking = threading.Lock()
+"""Ranking takes every core, so a second shard can only be written meanwhile."""
 
 
 def prepare_run(run: Run) -> None:
@@ -73,12 +75,13 @@ def compute_queued_shards() -> None:
 
 
 def compute_shard(shard: Shard) -> None:
-    try:
-        prepared = load_prepared(shard.run.snapshot)
-    except FileNotFoundError as error:
-        raise JobError(MISSING_SNAPSHOT) from error
-    rows = np.arange(shard.start, shard.stop, dtype=np.int32)
-    ranking = shard.run.engine.rank(prepared, rows, LIST_LENGTH, Showing.VARIED)
+    run, rows = shard.run, np.arange(shard.start, shard.stop, dtype=np.int32)
+    with _ranking:
+        try:
+            prepared = load_prepared(run.snapshot)
+        except FileNotFoundError as error:
+            raise JobError(MISSING_SNAPSHOT) from error
+        ranking = run.engine.rank(prepared, rows, LIST_LENGTH, Showing.VARIED)
     packed = zip(prepared["ids"][rows].tolist(), pack_lists(prepared["ids"], ranking), strict=True)
     lists = [(shard.run_id, source, exact, shown) for source, (exact, shown) in packed if exact]
     listed = np.flatnonzero(np.bincount(ranking.shown_indices[:, :FIRST_PLACES].ravel() + 1)[1:])

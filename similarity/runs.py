@@ -1,15 +1,18 @@
 """Starting runs, for the workers or in this process."""
 
+import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from catalog import jobs
 from catalog.models import Revision
 from catalog.models.jobs import JobError
+from catalog.threads import can_share_work, meanwhile
 from similarity.models import Method, Run, Shard
 from similarity.publishing import fail, settle, tidy
 
@@ -79,17 +82,37 @@ def _new_run(method: Method, unless_replaced: bool) -> Run | None:
 def _drain(run: Run, watcher: Callable[[float, str], None] | None) -> None:
     """Do whatever nobody else has claimed, until the run ends."""
     run.inline, run.watcher = True, watcher
-    while run.state in Run.UNFINISHED:
-        # Not `run.shards`, whose rows share `run`: another process may just have prepared it.
-        shard = Shard.objects.filter(run=run.pk, state=Shard.State.QUEUED).order_by("pk").first()
-        if not jobs.perform(shard or run):
+    jobs.perform(run)
+    # Not `run.shards`, whose rows share `run`: another process may just have prepared it.
+    queued = Shard.objects.filter(run=run.pk, state=Shard.State.QUEUED).order_by("pk")
+    ended = threading.Event()
+
+    def help_out() -> None:
+        """Rank one shard while the other thread writes one."""
+        while not ended.is_set() and (shard := queued.first()):
+            jobs.perform(shard)
+
+    with meanwhile(help_out) if can_share_work() and queued.count() > 1 else nullcontext():
+        try:
+            _see_through(run, queued)
+        finally:
+            ended.set()
+
+
+def _see_through(run: Run, queued: QuerySet[Shard]) -> None:
+    while _goes_on(run):
+        if not jobs.perform(queued.first() or run):
             jobs.release_stalled(Run)
             jobs.release_stalled(Shard)
             time.sleep(0.05)
         settle(run.pk)
-        try:
-            run.refresh_from_db()
-        except Run.DoesNotExist:
-            run.state, run.error = Run.State.FAILED, "It was cancelled."
-        if watcher:
-            watcher(run.progress, run.step)
+
+
+def _goes_on(run: Run) -> bool:
+    try:
+        run.refresh_from_db()
+    except Run.DoesNotExist:
+        run.state, run.error = Run.State.FAILED, "It was cancelled."
+    if run.watcher:
+        run.watcher(run.progress, run.step)
+    return run.state in Run.UNFINISHED

@@ -360,7 +360,7 @@ def rank_by_index(
         scale, offset = sources.scales[source], sources.offsets[source]
         picky = finished = False
         while not finished:
-            held, bar = int64(0), _bar(scoring.least)
+            held, bar = 0, _bar(scoring.least)
             cursors = scratch.cursors[: _start(index, sources.vectors, source, scratch.cursors)]
             if formula is not None:
                 _work_out_terms(index, formula, cursors, 1 / unit)
@@ -413,7 +413,7 @@ def rank_by_scores(
     for source, own in enumerate(rows):
         picky = finished = False
         while not finished:
-            held, bar = int64(0), _bar(-np.inf)
+            held, bar = 0, _bar(-np.inf)
             floor, known = _floor(bar), scores[source]
             for first in range(0, width, BLOCK):
                 whole = first + BLOCK <= width

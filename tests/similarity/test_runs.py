@@ -1,10 +1,13 @@
+import threading
 from datetime import timedelta
 
 import pytest
 from django.core.files.storage import default_storage
+from django.db import transaction
 from django.utils import timezone
 
-from catalog import jobs
+from benchmarks.servers import wait_for
+from catalog import bulk, jobs
 from catalog.models import Revision
 from catalog.models.jobs import JobError
 from similarity import computing, runs
@@ -61,6 +64,17 @@ def test_lists_do_not_depend_on_how_the_run_is_cut(method, monkeypatch):
     monkeypatch.setattr(computing, "FEWEST_ROWS", 100)
     recompute(method, force=True)
     assert lists(method) == in_two
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_threads_read_and_write_the_lists_that_one_does(method, monkeypatch):
+    with transaction.atomic():
+        by_one = lists(recompute(method, force=True).method)
+    monkeypatch.setattr(bulk, "ROWS_PER_READ", 2)
+    monkeypatch.setattr(computing, "FEWEST_ROWS", 1)
+    threads = threading.active_count()
+    assert lists(recompute(method, force=True).method) == by_one
+    wait_for(lambda: threading.active_count() <= threads, 10)
 
 
 def test_unchanged_inputs_start_no_run(method):
