@@ -126,18 +126,20 @@ class Bench:
 
 def run_python(*arguments: object, environment: dict[str, str] | None = None) -> Cost:
     command = [sys.executable, *map(str, arguments)]
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        started = time.perf_counter()
-        child = subprocess.Popen(
-            command, cwd=ROOT, env=os.environ | (environment or {}), stdout=output, stderr=errors
+    with tempfile.TemporaryFile("w+") as output, tempfile.NamedTemporaryFile("r") as figures:
+        child = subprocess.run(
+            [sys.executable, "-IS", ROOT / "benchmarks/measuring.py", figures.name, *command],
+            cwd=ROOT,
+            env=os.environ | (environment or {}),
+            stdout=output,
+            stderr=subprocess.PIPE,
+            text=True,
         )
-        _, child.returncode, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - started
-        output.seek(0)
-        errors.seek(0)
         if child.returncode:
-            raise RuntimeError(f"{' '.join(command)} failed:\n{errors.read()}")
-        return Cost(seconds, usage.ru_maxrss * 1024 / 1e9, output.read(1_000_000))
+            raise RuntimeError(f"{' '.join(command)} failed:\n{child.stderr}")
+        seconds, peak = map(float, figures.read().split())
+        output.seek(0)
+        return Cost(seconds, peak / 1e9, output.read(1_000_000))
 
 
 def seconds(work: Callable[[], object]) -> float:

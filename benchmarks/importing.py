@@ -1,6 +1,5 @@
 """Importing ratings at the size of Slaney and White's paper and ten times that, and exporting."""
 
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -29,8 +28,7 @@ def main(bench: Bench) -> None:
 
 def _ratings(bench: Bench, times: int) -> Cost:
     count, path = bench.scaled(RATINGS * times), bench.work / f"ratings-{times}.csv"
-    # In a process of its own, since a child's peak memory starts from its parent's.
-    run_python("-m", __name__, "make", path, count, bench.scaled(LISTENERS * times))
+    _make_file(path, count, bench.scaled(LISTENERS * times))
     home = bench.empty_home("import")
     cost = home.segue("import", path, "--scale=0-100")
     if f"ratings: {count:,} added" not in cost.output:
@@ -39,7 +37,7 @@ def _ratings(bench: Bench, times: int) -> Cost:
     if times == 1:
         report("  the same file again", home.segue("import", path, "--scale=0-100"))
         report("  export them", home.segue("export", "--catalogue", bench.work / "exported"))
-        bare = run_python("-m", __name__, "insert", environment=home.environment)
+        bare = run_python("-m", __name__, environment=home.environment)
         report("  a bare bulk insert of those rows into the same table", bare.output.strip())
     path.unlink()
     return cost
@@ -73,7 +71,4 @@ def _insert_bare() -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "make":
-        _make_file(Path(sys.argv[2]), int(sys.argv[3]), int(sys.argv[4]))
-    else:
-        _insert_bare()
+    _insert_bare()

@@ -38,7 +38,8 @@ def by_sparse_dot_topn(matrix: sparse.csr_matrix) -> object:
 
 def by_implicit(matrix: sparse.csr_matrix) -> object:
     model = CosineRecommender(K, num_threads=core_count())
-    return model.fit(matrix.T.tocsr().astype(np.float64), show_progress=False)
+    with warnings.catch_warnings(action="ignore"):  # It warns of its own conversions.
+        return model.fit(matrix.T.tocsr().astype(np.float64), show_progress=False)
 
 
 PEERS: dict[str, Ranker] = {
@@ -49,7 +50,6 @@ PEERS: dict[str, Ranker] = {
 
 
 def main(bench: Bench) -> None:
-    warnings.simplefilter("ignore")  # implicit warns of its own conversions.
     for label, ours, given in [*_generated(bench), *(_real(bench.data) if bench.data else [])]:
         matrix = sparse.csr_matrix(given)
         rankers = {"Segue": ours} | PEERS

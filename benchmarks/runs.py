@@ -2,12 +2,14 @@
 
 import os
 import shutil
-import sys
 import time
 from functools import partial
 from pathlib import Path
 from statistics import median
 
+from scipy import sparse
+
+from benchmarks import kernels, synthetic
 from benchmarks.harness import CATALOGUES, Bench, Home, report, run_python, seconds
 
 PUBLISHED_AT = "print(Run.objects.latest('pk').finished_at.timestamp())"
@@ -32,20 +34,19 @@ def main(bench: Bench) -> None:
     report(
         "recompute album-tags, large catalogue, unchanged", large.segue("recompute", "album-tags")
     )
-    report("export album-tags, large catalogue", large.segue("export", "album-tags"))
     if bench.data:
         _first_run(bench, *sorted(bench.data.glob("mtg-jamendo/*.tsv")))
 
 
 def _beside_peers(home: Home, albums: int) -> None:
     """The whole command, in turns with the peers' cosine of the same weights in memory."""
+    matrix = sparse.csr_matrix(synthetic.tag_weights(albums))
     costs, published, peers = [], [], []
     for _ in range(3):
         started = time.time()
         costs.append(home.segue("recompute", "--force", "album-tags"))
         published.append(float(home.segue("shell", "-v0", "-c", PUBLISHED_AT).output) - started)
-        # In a process of its own, since a child's peak memory starts from its parent's.
-        peers.append(float(run_python("-m", __name__, albums).output))
+        peers.append(min(seconds(partial(peer, matrix)) for peer in kernels.PEERS.values()))
     ours, peer = median(published), median(peers)
     report("recompute album-tags, large catalogue", sorted(costs)[1])
     report("  until it is published, before the old run is removed", f"{ours:.2f} s")
@@ -61,16 +62,3 @@ def _first_run(bench: Bench, *files: Path) -> None:
         first, second = home.segue("import", *files).seconds, home.segue("recompute").seconds
         figures = f"{first:.1f} s + {second:.1f} s = {first + second:.1f} s"
         report(f"import MTG-Jamendo and recompute, {start}", figures)
-
-
-def _fastest_peer(albums: int) -> float:
-    from scipy import sparse
-
-    from benchmarks import kernels, synthetic
-
-    matrix = sparse.csr_matrix(synthetic.tag_weights(albums))
-    return min(seconds(partial(peer, matrix)) for peer in kernels.PEERS.values())
-
-
-if __name__ == "__main__":
-    print(_fastest_peer(int(sys.argv[1])))
