@@ -12,7 +12,9 @@ from dataclasses import replace
 from benchmarks.harness import ROOT, Bench, Size, report, run_python
 from benchmarks.servers import PostgreSQL, Redis, wait_for
 
-ALBUMS = (100_000, 400_000)
+ALBUMS = (100_000, 1_000_000)
+BRIEF = 200_000
+"""Up to this many albums, loading the kernel would show in the time."""
 
 
 def main(bench: Bench) -> None:
@@ -37,7 +39,8 @@ def _compare(albums: int) -> None:
         _start_worker(first, workers)
         with ExitStack() as extra:
             _start_worker(second, extra)
-            _run()  # Loads the kernel in both.
+            if albums <= BRIEF:
+                _run()
             two, shared_lists = _run()
         one, lists = _run()
     connection.close()

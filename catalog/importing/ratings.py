@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import polars as pl
+from django.db.models import Max
 
 from catalog.importing import schema, sql
 from catalog.importing.schema import Table
@@ -59,7 +60,7 @@ def _write(rows: pl.DataFrame, session: Session) -> None:
     pairs = rows.group_by(PAIR).agg(pl.col("value").drop_nulls().last(), pl.col("plays").max())
     timed = rows.filter(pl.col("value").is_null() & pl.col("plays").is_null())
     new_plays, play_counts = _timed_plays(timed.select(*PAIR, "played_at").unique(), pairs, session)
-    held = sql.frame_where(Rating, _STORED, "listener_id", pairs["listener_id"], _few_items(pairs))
+    held = _held(Rating, _STORED, pairs.select("item_id", "listener_id"))
     value, plays = pl.col("value_held"), pl.col("plays_held")
     merged = (
         pairs.join(held, on=PAIR, how="left", suffix="_held")
@@ -95,17 +96,15 @@ def _timed_plays(
     timed: pl.DataFrame, pairs: pl.DataFrame, session: Session
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The plays that are new, and how many each listener has of each item with them."""
-    listeners = pl.concat([timed["listener_id"], pairs.drop_nulls("plays")["listener_id"]])
+    played = pl.concat([timed.select(PAIR), pairs.drop_nulls("plays").select(PAIR)]).unique()
     columns = _IDS | {"played_at": schema.TYPES["played_at"]}
-    held = sql.frame_where(Play, columns, "listener_id", listeners, _few_items(pairs))
+    held = _held(Play, columns, played)
     new = timed.join(held, on=timed.columns, how="anti").sort(timed.columns)
     session.report.count("plays", added=new.height, unchanged=timed.height - new.height)
     return new, pl.concat([held, new]).group_by(PAIR).agg(timed=pl.len().cast(pl.Int32))
 
 
-def _few_items(pairs: pl.DataFrame) -> str:
-    """A condition that spares a small batch from reading its listeners' whole histories."""
-    items = pairs["item_id"].unique()
-    if items.len() * pairs["listener_id"].n_unique() > 10_000:
-        return ""
-    return f"item_id IN ({', '.join(map(str, items))})"
+def _held(model: type[Rating | Play], columns: sql.Schema, pairs: pl.DataFrame) -> pl.DataFrame:
+    """The stored rows of these pairs. Listeners later than any in the table need no look-up."""
+    last = model.objects.aggregate(last=Max("listener"))["last"] or 0
+    return sql.frame_of_pairs(model, columns, pairs.filter(pl.col("listener_id") <= last))

@@ -7,7 +7,8 @@ from typing import Any
 import polars as pl
 from django.db import IntegrityError, connection, models, transaction
 
-ROWS_PER_QUERY = 50_000
+ROWS_PER_QUERY = 2_000
+"""If a query's rows lie on too many pages, PostgreSQL compares each row there with each value."""
 _MOST_PARAMETERS = 999
 Schema = dict[str, Any]
 
@@ -34,6 +35,22 @@ def frame_where(
     model: type[models.Model], schema: Schema, column: str, values: pl.Series, also: str = ""
 ) -> pl.DataFrame:
     return frame_of(rows_where(model, list(schema), column, values, also), schema)
+
+
+def frame_of_pairs(model: type[models.Model], schema: Schema, pairs: pl.DataFrame) -> pl.DataFrame:
+    """The rows for distinct pairs of ids in two columns, each found by an index on both."""
+    high, low = pairs.columns
+    packed = (pairs[high].cast(pl.Int64) * 2**31 + pairs[low]).sort()
+    table, columns = model._meta.db_table, _names(list(schema))
+    test = f"{high} = CAST(pair >> 31 AS int) AND {low} = CAST(pair & {2**31 - 1} AS int)"
+    if connection.vendor == "postgresql":
+        wanted = "SELECT json_array_elements_text(%s::json)::bigint AS pair"
+        found = f", LATERAL (SELECT * FROM {table} WHERE {test} OFFSET 0) AS found"
+    else:
+        wanted, found = "SELECT value AS pair FROM json_each(%s)", f"CROSS JOIN {table} ON {test}"
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {columns} FROM ({wanted}) AS wanted {found}", [_json(packed)])
+        return frame_of(cursor.fetchall(), schema)
 
 
 def frame_of(rows: Sequence[Sequence[Any]], schema: Schema) -> pl.DataFrame:
