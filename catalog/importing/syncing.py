@@ -1,11 +1,14 @@
 """Treating files as complete: what they no longer have is hidden or removed."""
 
+from collections.abc import Iterable
+
 import polars as pl
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from catalog import tagging
 from catalog.bulk import batches, read_integers
 from catalog.importing import schema, sql
+from catalog.importing.records import ItemRecord
 from catalog.importing.resolving import Resolution
 from catalog.importing.schema import Table
 from catalog.importing.session import Session
@@ -23,7 +26,7 @@ class Sync:
     def __init__(self, tables: list[Table], resolution: Resolution) -> None:
         listed: set[Kind] = set()
         self._tagged: set[Kind] = set()
-        present: set[int | None] = set()
+        named: set[ItemRecord | None] = set()
         for table in tables:
             kinds = _kinds(table)
             if has_tags(table):
@@ -33,10 +36,15 @@ class Sync:
             if not table.has("listener"):
                 items = (resolution.items[number] for number in table.frame["reference"].unique())
                 for item in filter(None, items):
-                    present |= {item.id, item.album and item.album.id}
+                    named |= {item, item.album}
+        present = {item.id for item in named if item}
         free = Item.objects.visible().exclude(edited_fields__icontains='"hidden"')
         self.hidden = {kind: _ids(free.filter(kind=kind)) - present for kind in listed}
+        # New items that are named only beside a listener. They have no ids until they are saved.
+        shelves = {shelf.kind: shelf.records for shelf in (resolution.albums, resolution.songs)}
+        self._strangers = {kind: _new(shelves[kind]) - named for kind in listed}
         if listed == {Kind.SONG}:
+            self._strangers[Kind.ALBUM] = _new(s.album for s in self._strangers[Kind.SONG]) - named
             self.hidden[Kind.ALBUM] = (_emptied(self.hidden[Kind.SONG]) & _ids(free)) - present
         withdrawn = Withdrawal.objects.values_list("item", flat=True)
         self.returned = {pk for pk in withdrawn if listed and pk in present}
@@ -60,7 +68,8 @@ class Sync:
         return pl.Series(list(_ids(items).difference(left, *self.hidden.values())), dtype=pl.Int32)
 
     def apply(self, session: Session) -> None:
-        for kind, hidden in self.hidden.items():
+        for kind, stored in self.hidden.items():
+            hidden = stored | {item.id for item in self._strangers[kind] if item.id}
             session.report.count(f"{kind}s", removed=len(hidden))
             _set_hidden(hidden, True, session)
         for kind in Kind:
@@ -80,6 +89,10 @@ def _set_hidden(items: set[int], hidden: bool, session: Session) -> None:
                 Withdrawal.objects.filter(item__in=batch).delete()
             Revision.bump(Input.ITEMS)
             tagging.tags_changed(batch)
+
+
+def _new(records: Iterable[ItemRecord | None]) -> set[ItemRecord]:
+    return {record for record in records if record and record.new and record.wanted}
 
 
 def _kinds(table: Table) -> set[Kind]:

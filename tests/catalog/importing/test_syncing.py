@@ -2,7 +2,7 @@ import pytest
 
 from catalog import tagging
 from catalog.importing.report import BadRowsError
-from catalog.models import Album, Revision
+from catalog.models import Album, Item, Revision
 from catalog.models.jobs import JobError
 from tests.catalog.importing.catalogue import albums, edit, songs, weights
 
@@ -22,6 +22,19 @@ def test_a_missing_item_is_hidden_until_it_returns(load):
     assert Revision.numbers() == revisions
     assert load(shop(range(10)), sync=True).counts["albums"].changed == 1
     assert (len(albums()), weights("A9")) == (10, {"jazz": 20, "folk": 20})
+
+
+def test_a_new_song_that_only_a_listener_names_is_hidden_by_the_first_sync(load):
+    listed = "song_id,song,album\n1,One,Kept\n"
+    rated = "listener,song_id,song,album,rating\nana,1,One,Kept,80\nana,2,Two,Other,90\n"
+    assert load(listed, rated, sync=True, dry_run=True).counts["songs"].removed == 1
+    load(listed, rated, sync=True)
+    assert [item.title for item in Item.objects.visible().order_by("title")] == ["Kept", "One"]
+    revisions = Revision.numbers()
+    load(listed, rated, sync=True)
+    assert Revision.numbers() == revisions
+    load(listed + "2,Two,Other\n", sync=True)
+    assert Item.objects.visible().count() == 4
 
 
 def test_hiding_more_than_a_tenth_must_be_asked_for(load):
