@@ -65,10 +65,20 @@ def browser(monkeypatch):
         connections.close_all()  # Those opened under Playwright's loop are its own.
 
 
+# Playwright waits for what is hidden, but not for a new page's scripts to take hold.
+HIDDEN_UNTIL_SCRIPTS_HAVE_RUN = """{
+  const veil = new CSSStyleSheet();
+  veil.replaceSync("html { visibility: hidden }");
+  document.adoptedStyleSheets = [veil];
+  addEventListener("DOMContentLoaded", () => (document.adoptedStyleSheets = []));
+}"""
+
+
 @pytest.fixture
 def page(browser, live_server):
     """A tab on the live server. A script error or a security policy breach fails the test."""
     tab = browser.new_context(base_url=live_server.url).new_page()
+    tab.add_init_script(HIDDEN_UNTIL_SCRIPTS_HAVE_RUN)
     problems = []
     tab.on("pageerror", lambda error: problems.append(str(error)))
     tab.on("console", lambda line: "Security Policy" in line.text and problems.append(line.text))

@@ -53,6 +53,15 @@ def test_a_study_runs_from_its_link_to_its_results_with_audio_playing(opened, re
     expect(page.get_by_text("No method is clearly ahead")).to_be_visible()
 
 
+def test_a_clip_cannot_be_pressed_before_it_would_play(opened, recorded, page):
+    join(page, opened(**recorded))
+    expect(page.locator(".query .clip")).to_be_enabled()
+    page.route("**/listening/player*.js", lambda route: route.abort())
+    page.reload()
+    for clip in (page.locator(".query .clip"), page.locator(".list .clip").first):
+        expect(clip).to_be_disabled()
+
+
 def test_a_survey_takes_stars_on_a_phone(songs, page):
     survey = Survey.objects.create(title="Rate", trial_count=1, titles_shown=True)
     states.prepare_now(survey, opens=True)

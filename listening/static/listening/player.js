@@ -20,6 +20,7 @@ export class Player {
       this.#played.set(button, Number(button.dataset.seconds));
       this.#mark(button);
       button.addEventListener("click", () => this.#toggle(button));
+      button.disabled = false; // Until now, a press would have done nothing.
     }
     this.#audio.addEventListener("timeupdate", () => this.#advance());
     this.#audio.addEventListener("pause", () => this.#audio.paused && this.stop());
