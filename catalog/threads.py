@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import TypeVar
 
 from django.db import connection
@@ -15,17 +15,16 @@ def can_share_work() -> bool:
     return not connection.in_atomic_block
 
 
+def on_own_connection(work: Callable[..., Result], *arguments: object) -> Result:
+    """Do the work on a thread that will not use its connection again."""
+    with closing(connection):
+        return work(*arguments)
+
+
 @contextmanager
 def meanwhile(work: Callable[[], Result]) -> Iterator[Future[Result]]:
     """Do the work beside the block. Leaving waits for it, and raises what it raised."""
-
-    def work_and_disconnect() -> Result:
-        try:
-            return work()
-        finally:
-            connection.close()
-
     with ThreadPoolExecutor(1) as thread:
-        future = thread.submit(work_and_disconnect)
+        future = thread.submit(on_own_connection, work)
         yield future
     future.result()

@@ -1,18 +1,19 @@
 """A study's own copies of clips, which no rescan or deletion can take away."""
 
 from collections.abc import Callable, Collection
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import partial
 from typing import Any
 from uuid import uuid4
 
 from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Count
 
 from catalog.audio.clips import clip_of
 from catalog.models import AudioFile, Item, Kind
+from catalog.threads import can_share_work, on_own_connection
 from listening.models import Preparation, Study
 from similarity.engine.cores import on_all_cores
 
@@ -104,12 +105,8 @@ def _stored(folder: str) -> list[str]:
 
 
 def _for_each(work: Callable[[int], None], items: list[int]) -> None:
-    def on_own_connection(item: int) -> None:
-        with closing(connection):
-            work(item)
-
-    if connection.in_atomic_block:  # Other threads would not see this transaction's rows.
+    if can_share_work():
+        on_all_cores(partial(on_own_connection, work), items)
+    else:
         for item in items:
             work(item)
-    else:
-        on_all_cores(on_own_connection, items)
