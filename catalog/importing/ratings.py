@@ -106,5 +106,7 @@ def _timed_plays(
 
 def _held(model: type[Rating | Play], columns: sql.Schema, pairs: pl.DataFrame) -> pl.DataFrame:
     """The stored rows of these pairs. Listeners later than any in the table need no look-up."""
+    if pairs.is_empty():
+        return sql.frame_of([], columns)
     last = model.objects.aggregate(last=Max("listener"))["last"] or 0
     return sql.frame_of_pairs(model, columns, pairs.filter(pl.col("listener_id") <= last))
